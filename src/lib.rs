@@ -23,6 +23,7 @@ mod output;
 mod properties;
 mod propose;
 mod quotes;
+mod references;
 mod registry;
 mod repo;
 mod review;

@@ -1,4 +1,4 @@
-//! `sot verify` and `sot verify docs`: two groups of checks behind one set of gate flags.
+//! `sot verify` and its subcommands: three groups of checks behind one set of gate flags.
 //!
 //! Only `--strict` and `--fail-on` let a verdict set the exit status, so that a team can read the
 //! verdict for a while before it gates on it.
@@ -51,6 +51,16 @@ Examples:
   sot verify docs --strict
   sot verify docs --since origin/main --fail-on doc-drift")]
     Docs(DocumentFlags),
+    /// Find the links, paths and names in your docs that no longer exist; needs no set-up
+    #[command(after_help = "\
+Examples:
+  sot verify refs
+  sot verify refs --patch | git apply
+  sot verify refs --since origin/main --fail-on link-broken,path-gone,name-gone")]
+    Refs(ReferenceFlags),
+    /// Give one verdict over the registry, documents and references, whichever the project has
+    #[command(after_help = "Example:\n  sot verify all --since origin/main --strict")]
+    All(AllFlags),
 }
 
 #[derive(Args)]
@@ -95,6 +105,12 @@ struct DocumentFlags {
     /// Check only the documents at or below these paths
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    vault: VaultFlags,
+}
+
+#[derive(Args)]
+struct VaultFlags {
     /// What grounds a figure on a vault's page
     #[arg(long, value_enum, default_value_t)]
     sources: Grounding,
@@ -103,9 +119,26 @@ struct DocumentFlags {
     repositories: Vec<(String, PathBuf)>,
 }
 
+#[derive(Args)]
+struct ReferenceFlags {
+    /// Check only the pages at or below these paths
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print a diff that makes the sure replacements, in place of the verdict
+    #[arg(long, conflicts_with_all = ["json", "format"])]
+    patch: bool,
+}
+
+#[derive(Args)]
+struct AllFlags {
+    #[command(flatten)]
+    registry: RegistryFlags,
+    #[command(flatten)]
+    vault: VaultFlags,
+}
+
 fn parse_check(typed: &str) -> Result<Check, String> {
-    let mut gated: Vec<Check> = Check::of(Group::Registry).collect();
-    gated.extend(Check::of(Group::Documents));
+    let gated: Vec<Check> = Check::gated().collect();
     if let Some(check) = Check::named(typed.trim())
         && gated.contains(&check)
     {
@@ -124,6 +157,8 @@ fn parse_checkout(typed: &str) -> Result<(String, PathBuf), &'static str> {
 enum Subject {
     Registry(RegistryFlags),
     Documents(DocumentFlags),
+    References(ReferenceFlags),
+    All(AllFlags),
 }
 
 impl Verify {
@@ -133,11 +168,18 @@ impl Verify {
             None => Subject::Registry(self.registry_flags),
             Some(Action::Run(flags)) => Subject::Registry(flags.merge(self.registry_flags)),
             Some(Action::Docs(flags)) => Subject::Documents(flags),
+            Some(Action::Refs(flags)) => Subject::References(flags),
+            Some(Action::All(flags)) => Subject::All(AllFlags {
+                registry: flags.registry.merge(self.registry_flags),
+                vault: flags.vault,
+            }),
         };
         let warnings = subject.warn_of_idle_checks(&gate.fail_on);
         let result = match subject {
             Subject::Registry(flags) => flags.verify(&gate, global),
             Subject::Documents(flags) => flags.verify(&gate, global),
+            Subject::References(flags) => flags.verify(&gate, global),
+            Subject::All(flags) => flags.verify(&gate, global),
         };
         let format = if global.json {
             Format::Json
@@ -166,15 +208,24 @@ impl Subject {
 
     fn why_idle(&self, check: Check) -> Option<&'static str> {
         match (self, check.row().group) {
-            (Self::Documents(_), Group::Registry) => Some("only `sot verify` runs that check"),
-            (Self::Registry(_), Group::Documents) => Some("only `sot verify docs` runs that check"),
-            (Self::Registry(flags), _) if check == Check::R2 && !flags.check_urls => {
-                Some("no URL is asked without --check-urls")
+            (
+                Self::Registry(flags)
+                | Self::All(AllFlags {
+                    registry: flags, ..
+                }),
+                Group::Registry,
+            ) => flags.why_idle(check),
+            (Self::All(_), _)
+            | (Self::Documents(_), Group::Documents)
+            | (Self::References(_), Group::References) => None,
+            (Self::References(_), _)
+                if matches!(check, Check::DocUnreadable | Check::DocWeakened) =>
+            {
+                None
             }
-            (Self::Registry(flags), _) if check == Check::K3 && !flags.exec_drift_checks => {
-                Some("no drift_check is run without --exec-drift-checks")
-            }
-            _ => None,
+            (_, Group::Registry) => Some("only `sot verify` runs that check"),
+            (_, Group::References) => Some("only `sot verify refs` runs that check"),
+            _ => Some("only `sot verify docs` runs that check"),
         }
     }
 }
@@ -225,19 +276,33 @@ impl RegistryFlags {
         }
     }
 
-    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
-        let project = self.project(global)?;
+    fn why_idle(&self, check: Check) -> Option<&'static str> {
+        match check {
+            Check::R2 if !self.check_urls => Some("no URL is asked without --check-urls"),
+            Check::K3 if !self.exec_drift_checks => {
+                Some("no drift_check is run without --exec-drift-checks")
+            }
+            _ => None,
+        }
+    }
+
+    fn options(&self, project: &Project) -> Result<gate::RegistryOptions> {
         let proposal = match &self.proposal {
-            Some(path) => Some(read_proposal(&project, path)?),
+            Some(path) => Some(read_proposal(project, path)?),
             None => None,
         };
+        Ok(gate::RegistryOptions {
+            proposal,
+            check_urls: self.check_urls,
+            exec_drift_checks: self.exec_drift_checks,
+        })
+    }
+
+    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
+        let project = self.project(global)?;
         let options = gate::Options {
             gate: flags.options(),
-            registry: gate::RegistryOptions {
-                proposal,
-                check_urls: self.check_urls,
-                exec_drift_checks: self.exec_drift_checks,
-            },
+            registry: self.options(&project)?,
             ..gate::Options::default()
         };
         gate::verify(&project, Group::Registry, &options)
@@ -256,24 +321,56 @@ impl RegistryFlags {
     }
 }
 
+impl VaultFlags {
+    fn options(self, flags: &GateFlags) -> documents::Options {
+        documents::Options {
+            paths: Vec::new(),
+            strict: flags.is_strict(),
+            sources: self.sources,
+            repositories: self.repositories,
+        }
+    }
+}
+
 impl DocumentFlags {
     fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
         let project = global.project()?;
-        let mut paths = Vec::new();
-        for path in &self.paths {
-            paths.push(project.resolve(path)?);
-        }
         let options = gate::Options {
             gate: flags.options(),
             documents: documents::Options {
-                paths,
-                strict: flags.is_strict(),
-                sources: self.sources,
-                repositories: self.repositories,
+                paths: project.resolve_all(&self.paths)?,
+                ..self.vault.options(flags)
             },
             ..gate::Options::default()
         };
         gate::verify(&project, Group::Documents, &options)
+    }
+}
+
+impl ReferenceFlags {
+    fn verify(&self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
+        let project = global.project()?;
+        let options = gate::Options {
+            gate: flags.options(),
+            documents: documents::Options {
+                paths: project.resolve_all(&self.paths)?,
+                ..documents::Options::default()
+            },
+            ..gate::Options::default()
+        };
+        gate::verify(&project, Group::References, &options)
+    }
+}
+
+impl AllFlags {
+    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
+        let project = self.registry.project(global)?;
+        let options = gate::Options {
+            gate: flags.options(),
+            registry: self.registry.options(&project)?,
+            documents: self.vault.options(flags),
+        };
+        gate::verify_all(&project, &options)
     }
 }
 

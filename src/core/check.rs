@@ -9,6 +9,8 @@ pub enum Group {
     Registry,
     /// Run by `sot verify docs`.
     Documents,
+    /// Run by `sot verify refs`.
+    References,
     /// Reported beside a verdict or a proposal, and part of neither.
     Remarks,
 }
@@ -94,6 +96,11 @@ checks! {
         IngestRewritten "ingest-rewritten" Fails "A Quotes section only grew, and the pin is unchanged (only with `--since` or `--staged`)";
         UnquotedSources "unquoted-sources" Fails "A note cites few enough sources without a verified quotation";
     }
+    References {
+        LinkBroken "link-broken" Warns "Each link to a file or heading of this repository leads somewhere";
+        PathGone "path-gone" Warns "No page names a path that the repository had and lost";
+        NameGone "name-gone" Warns "No page names an identifier, flag, variable, target or script that the repository declared and lost";
+    }
     Remarks {
         Rubric "rubric" Advises "A proposed entry says what it is, who owns it, why it is the authority and when it is stale";
         Friction "FRICTION" Informs "Something kept a run from checking all that it should";
@@ -116,6 +123,12 @@ impl Check {
             .iter()
             .filter(move |row| row.group == group)
             .map(|row| row.check)
+    }
+
+    /// Those that a verdict can hold.
+    pub fn gated() -> impl Iterator<Item = Self> {
+        let rows = TABLE.iter().filter(|row| row.group != Group::Remarks);
+        rows.map(|row| row.check)
     }
 
     pub fn named(code: &str) -> Option<Self> {

@@ -68,6 +68,12 @@ pub struct Error {
 }
 
 impl Error {
+    /// Offers a second way forward.
+    pub fn or(self, other_step: &str) -> Self {
+        let hint = format!("{}; or {other_step}", self.hint);
+        Self { hint, ..self }
+    }
+
     pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self {
             code,

@@ -3,7 +3,7 @@
 //! A check returns its findings and how far it got. The grade and every count are derived from
 //! those and never set, so no check can pass by forgetting to report.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -106,6 +106,22 @@ impl Verdict {
     pub fn cover(&mut self, check: Check, coverage: Coverage) {
         let known = self.checks.entry(check).or_insert(coverage);
         *known = coverage.min(*known);
+    }
+
+    /// Adds the verdict of another group of checks. What both found is kept once.
+    pub fn absorb(&mut self, other: Self) {
+        for (check, coverage) in other.checks {
+            self.cover(check, coverage);
+        }
+        let known: HashSet<String> = self.findings.iter().flat_map(Finding::identities).collect();
+        let findings = other.findings.into_iter();
+        self.findings
+            .extend(findings.filter(|new| !new.identities().all(|own| known.contains(&own))));
+        self.inherited.extend(other.inherited);
+        self.advice.extend(other.advice);
+        self.baselines.extend(other.baselines);
+        self.examined.extend(other.examined);
+        self.details.extend(other.details);
     }
 
     pub fn at_level(&self, level: Level) -> impl Iterator<Item = &Finding> {

@@ -38,7 +38,7 @@ pub(super) struct EntryChange<'a> {
 }
 
 pub(super) fn gated_checks() -> impl Iterator<Item = Check> {
-    Check::of(Group::Registry).chain(Check::of(Group::Documents))
+    Check::gated()
 }
 
 pub(super) fn is_lowered_for_all(check: Check, then: &Registry, now: &Registry) -> bool {

@@ -13,10 +13,12 @@ mod weakening;
 use self::pass::Pass;
 use self::policy::Policy;
 use crate::core::budget::Budget;
-use crate::core::check::Group;
+use crate::core::check::{Check, Group};
 use crate::core::error::{Error, ErrorCode, Result};
+use crate::core::finding::{Finding, FindingKind, WHOLE_REGISTRY};
 use crate::core::path::RepoPath;
-use crate::core::verdict::Verdict;
+use crate::core::source::Place;
+use crate::core::verdict::{Coverage, Verdict};
 use crate::core::wording::some_of;
 use crate::documents;
 use crate::registry::Registry;
@@ -26,6 +28,8 @@ use crate::registry::proposal::Proposal;
 use crate::registry::workspace::{self, GateOptions, ProjectState, Workspace};
 use crate::repo::project::{IGNORED_RECORDS, Project};
 use crate::repo::snapshot::{Patterns, Snapshot, View};
+
+const TRY_REFERENCES: &str = "run `sot verify refs`, which checks your docs with no set-up";
 
 #[derive(Default)]
 pub struct Options {
@@ -44,36 +48,83 @@ pub struct RegistryOptions {
 
 /// Runs one group of checks.
 pub fn verify(project: &Project, group: Group, options: &Options) -> Result<Verdict> {
+    verify_groups(project, &[group], options)
+}
+
+/// One verdict over the registry, the documents and the references, whichever the project has.
+pub fn verify_all(project: &Project, options: &Options) -> Result<Verdict> {
+    let groups = [Group::Registry, Group::Documents, Group::References];
+    verify_groups(project, &groups, options)
+}
+
+fn verify_groups(project: &Project, groups: &[Group], options: &Options) -> Result<Verdict> {
     let Workspace { snapshot, registry } = Workspace::open(project, options.gate.view())?;
     let registry = match (registry, &options.registry.proposal) {
         // To the registry's own checks a broken one is a finding. To the others it is an error,
         // since it may hold their policy.
-        (Err(invalid), _) if group == Group::Registry => {
+        (Err(invalid), _) if groups.contains(&Group::Registry) => {
             return Ok(with_prefix(project, s3_syntax::verdict(invalid)));
         }
         (Err(invalid), _) => return Err(invalid.into()),
-        (Ok(registry), Some(proposal)) => proposal.applied_to(registry),
-        (Ok(Some(registry)), None) => registry,
-        (Ok(None), None) if group == Group::Registry => {
-            return Err(workspace::no_registry(project, &snapshot.view));
+        (Ok(registry), Some(proposal)) => Some(proposal.applied_to(registry)),
+        (Ok(None), None) if groups == [Group::Registry] => {
+            return Err(workspace::no_registry(project, &snapshot.view).or(TRY_REFERENCES));
         }
-        (Ok(None), None) => Registry::empty(),
+        (Ok(registry), None) => registry,
     };
-    let revision = revision_to_compare_with(project, group, &options.gate);
-    let mut verdict = with_merge_base(project, revision.as_deref(), |merge_base| {
-        let relisted = relist(&snapshot, &registry, merge_base)?;
-        let now = ProjectState {
-            scope: &registry.scope(relisted.as_ref().unwrap_or(&snapshot)),
-            registry: &registry,
-        };
-        Ok(drive(group, now, merge_base, options))
-    })?;
+
+    let mut verdict = Verdict::default();
+    for &group in groups {
+        verdict.absorb(verify_group(group, &snapshot, registry.as_ref(), options)?);
+    }
     if verdict.checks.is_empty() {
-        return Err(nothing_to_check(project, &options.documents.paths));
+        return Err(nothing_to_check(project, groups, &options.documents.paths));
     }
     let proposed = options.registry.proposal.iter().flat_map(Proposal::entries);
     verdict.advice = proposed.filter_map(rubric::advise).collect();
     Ok(with_prefix(project, verdict))
+}
+
+fn verify_group(
+    group: Group,
+    snapshot: &Snapshot<'_>,
+    registry: Option<&Registry>,
+    options: &Options,
+) -> Result<Verdict> {
+    let project = snapshot.project;
+    let revision = revision_to_compare_with(project, group, &options.gate);
+    with_merge_base(project, revision.as_deref(), |merge_base| {
+        if group == Group::Registry && registry.is_none() {
+            return Ok(without_registry(merge_base));
+        }
+        let empty = Registry::empty();
+        let registry = registry.unwrap_or(&empty);
+        let relisted = relist(snapshot, registry, merge_base)?;
+        let now = ProjectState {
+            scope: &registry.scope(relisted.as_ref().unwrap_or(snapshot)),
+            registry,
+        };
+        Ok(drive(group, now, merge_base, options))
+    })
+}
+
+/// A project need not have a registry, but removing one must not be a way through the gate.
+fn without_registry(merge_base: Option<MergeBase<'_>>) -> Verdict {
+    let mut verdict = Verdict::default();
+    if let Some(base) = merge_base.filter(|base| base.state.registry.exists()) {
+        let path = base.state.scope.snapshot.project.registry_path();
+        let finding = Finding::failure(
+            Check::C2,
+            WHOLE_REGISTRY,
+            "this change removes the registry",
+        )
+        .kind(FindingKind::Weakened)
+        .at(Place::file(path.as_str()))
+        .help(weakening::ASK);
+        verdict.cover(Check::C2, Coverage::Examined);
+        verdict.findings.push(finding);
+    }
+    verdict
 }
 
 fn revision_to_compare_with(project: &Project, group: Group, gate: &GateOptions) -> Option<String> {
@@ -127,7 +178,8 @@ fn drive<'s>(
         weakening::report(group, pass, &mut verdict);
         verdict
     });
-    if let Some(base) = pull_request_base {
+    // References need no records, so they lose nothing when those are swapped.
+    if let Some(base) = pull_request_base.filter(|_| group != Group::References) {
         project_swap::report(group, base, &mut verdict);
     }
     verdict.apply_policy(|check, subject| policy.severity(check, subject));
@@ -151,22 +203,29 @@ fn with_prefix(project: &Project, verdict: Verdict) -> Verdict {
     }
 }
 
-fn nothing_to_check(project: &Project, paths: &[RepoPath]) -> Error {
-    let hint = if project.has_ignored_records() {
-        IGNORED_RECORDS
-    } else {
-        "start with `sot template docowners`, `sot claims add` or `sot vault init`"
-    };
+fn nothing_to_check(project: &Project, groups: &[Group], paths: &[RepoPath]) -> Error {
     let place = if paths.is_empty() {
         "in this project".into()
     } else {
         format!("under {}", some_of(paths, 5))
     };
-    Error::new(
-        ErrorCode::NoDocuments,
-        format!(
-            "there is nothing to check {place}: no DOCOWNERS rule, claim sidecar, vault or ingest"
-        ),
-        hint,
-    )
+    if groups.contains(&Group::References) {
+        return Error::new(
+            ErrorCode::NoDocuments,
+            format!(
+                "there is nothing to check {place}: no page of Markdown, reStructuredText or \
+                 AsciiDoc"
+            ),
+            "name a page or a folder of pages that git does not ignore",
+        );
+    }
+    let hint = if project.has_ignored_records() {
+        IGNORED_RECORDS
+    } else {
+        "start with `sot template docowners`, `sot claims add` or `sot vault init`"
+    };
+    let message = format!(
+        "there is nothing to check {place}: no DOCOWNERS rule, claim sidecar, vault or ingest"
+    );
+    Error::new(ErrorCode::NoDocuments, message, hint).or(TRY_REFERENCES)
 }

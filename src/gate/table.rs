@@ -23,7 +23,7 @@ use crate::registry::checks::{
     c4_count, k2_dates, k3_drift_commands, r2_urls, r3_references, s1_fields, s2_ids, s3_syntax,
 };
 use crate::registry::workspace::ProjectState;
-use crate::{claims, doc_drift, quotes, vault};
+use crate::{claims, doc_drift, quotes, references, vault};
 
 enum Checker {
     /// A function for this check alone.
@@ -42,6 +42,7 @@ pub(super) enum DocumentKind {
     Claims,
     Vaults,
     Quotes,
+    References,
 }
 
 const fn checker(check: Check) -> Checker {
@@ -90,6 +91,7 @@ const fn checker(check: Check) -> Checker {
         | Check::SnapshotUnverified
         | Check::IngestInvalid
         | Check::UnquotedSources => Shared(DocumentKind::Quotes),
+        Check::LinkBroken | Check::PathGone | Check::NameGone => Shared(DocumentKind::References),
         Check::DocWeakened | Check::ClaimRemoved | Check::IngestRewritten => Checker::Weakening,
         Check::Rubric | Check::Friction | Check::Anomaly | Check::Fault => Checker::Remark,
     }
@@ -147,9 +149,9 @@ pub(super) fn run(group: Group, pass: &Pass<'_, '_>) -> Verdict {
     verdict
 }
 
-/// Every kind that some check is about.
-pub(super) fn document_kinds() -> BTreeSet<DocumentKind> {
-    let kinds = TABLE.iter().filter_map(|row| match checker(row.check) {
+/// Every kind that some check of the group is about.
+pub(super) fn document_kinds(group: Group) -> BTreeSet<DocumentKind> {
+    let kinds = Check::of(group).filter_map(|check| match checker(check) {
         Checker::Shared(kind) => Some(kind),
         _ => None,
     });
@@ -170,6 +172,7 @@ impl DocumentKind {
             Self::Claims => claims::weakening::lapses(context, base),
             Self::Vaults => vault::weakening::lapses(context, &pass.sources, base, found),
             Self::Quotes => quotes::weakening::lapses(context, &pass.sources, base, found),
+            Self::References => Vec::new(),
         }
     }
 
@@ -180,6 +183,7 @@ impl DocumentKind {
             Self::Claims => claims::check(&pass.documents),
             Self::Vaults => vault::check(&pass.documents, &pass.sources),
             Self::Quotes => quotes::check(&pass.documents, &pass.sources),
+            Self::References => references::check(&pass.documents),
         }
     }
 }

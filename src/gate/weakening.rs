@@ -18,7 +18,10 @@ pub(super) fn report(group: Group, pass: &Pass<'_, '_>, verdict: &mut Verdict) {
     let Some(base) = pass.merge_base else { return };
     let (check, lapses) = match group {
         Group::Registry => (Check::C2, drift::weakening::lapses(pass.drift(), base)),
-        _ => (Check::DocWeakened, lapses_of_documents(pass, base, verdict)),
+        _ => (
+            Check::DocWeakened,
+            lapses_of_documents(group, pass, base, verdict),
+        ),
     };
     let findings: Vec<Finding> = lapses
         .into_iter()
@@ -39,11 +42,12 @@ pub(super) fn report(group: Group, pass: &Pass<'_, '_>, verdict: &mut Verdict) {
 }
 
 fn lapses_of_documents<'s>(
+    group: Group,
     pass: &Pass<'_, 's>,
     base: ProjectState<'s>,
     verdict: &mut Verdict,
 ) -> Vec<Lapse> {
-    let kinds = table::document_kinds().into_iter();
+    let kinds = table::document_kinds(group).into_iter();
     let lapses = kinds
         .flat_map(|kind| kind.lapses(pass, base, &verdict.findings))
         .collect();

@@ -189,17 +189,13 @@ impl Call for VerifyDocs {
         "The verdict on documents: doc drift, claims, figures and quotations.";
 
     fn answer(self, project: &Project) -> Result<Json> {
-        let mut paths = Vec::new();
-        for path in &self.paths {
-            paths.push(project.resolve(path)?);
-        }
         let options = gate::Options {
             gate: GateOptions {
                 staged: self.staged,
                 ..since(self.since)
             },
             documents: documents::Options {
-                paths,
+                paths: project.resolve_all(&self.paths)?,
                 strict: self.strict,
                 sources: self.sources,
                 repositories: Vec::new(),

@@ -11,6 +11,7 @@ pub mod language;
 pub mod languages;
 pub mod lines;
 pub mod markdown;
+pub mod markup;
 pub mod prose;
 pub mod shell;
 mod tokens;

@@ -148,6 +148,10 @@ impl Project {
         })
     }
 
+    pub fn resolve_all(&self, typed: &[PathBuf]) -> Result<Vec<RepoPath>> {
+        typed.iter().map(|path| self.resolve(path)).collect()
+    }
+
     /// The command that applies a patch from here. Below the top, a plain `git apply` silently
     /// skips the registry.
     pub fn apply_command(&self) -> String {

@@ -1,0 +1,17 @@
+use super::Fault;
+use crate::references::pages::{Page, Pages};
+use crate::syntax::markup::Link;
+
+pub(super) struct Sphinx<'s> {
+    pages: &'s Pages<'s>,
+}
+
+impl<'s> Sphinx<'s> {
+    pub fn new(pages: &'s Pages<'s>) -> Self {
+        Self { pages }
+    }
+
+    pub fn fault(&self, _page: &Page, _link: &Link) -> Option<Fault> {
+        None
+    }
+}
