@@ -4,6 +4,7 @@
 mod asciidoc;
 mod markdown;
 mod rst;
+mod scanning;
 
 use std::ops::Range;
 
