@@ -19,6 +19,7 @@ use crate::syntax::anchor::{Anchor, Document, Scheme};
 use crate::syntax::codeowners::CodeOwners;
 use crate::syntax::json_edit::JsonText;
 use crate::syntax::markdown::Page;
+use crate::syntax::markup::Markup;
 use crate::syntax::prose::{Occurrence, Searchable, figures, quotations, sentences};
 use crate::syntax::yaml;
 use crate::vault::format::{Fingerprint, Header};
@@ -31,6 +32,11 @@ const MARKDOWN: &str = "---\n¦> ¦Raw: ¦Status: ¦## Quotes\n¦\
     - **Source extract (verbatim):** ¦“¦”¦「¦」¦…¦(¦)¦](¦[^a]¦[[¦]]¦`¦```¦|¦\n|-|\n¦<¦>¦\
     <br>¦<a href=x>¦</a>¦9h¦45m¦<!--¦&amp;¦$¦%¦,000¦−¦2026-01-02¦May ¦ million¦e5¦x¦３¦%%¦\
     -\n¦\u{ad}¦\u{a0}¦250¦٣¦ ^id¦-->";
+const RST: &str = "\n.. ¦\n   ¦::¦:: ¦_¦__ ¦`¦``¦:ref:¦:doc:`¦:class:`~¦ <¦>¦|¦| ¦\n====\n¦\
+    \n== ==\n¦\n+--+\n¦- ¦(¦ (*¦:name: ¦toctree¦image¦class¦list-table¦deprecated¦https://¦>>>";
+const ASCIIDOC: &str = "\n== ¦ ==¦\n----\n¦\n////\n¦\n|===\n¦\n--\n¦```¦|¦`¦+¦$$¦<<¦>>¦[[¦]]¦[#¦\
+    [id=¦,¦xref:¦link:¦image::¦pass:[¦\ninclude::¦\nifdef::¦\nendif::[]¦[]\n¦\n:a: ¦{a}¦https://¦\
+    \n[source]\n¦ id=\"¦\u{a0}";
 const RULES: &str = "**¦/¦!¦@team¦^¦[Section]¦{¦}¦?¦..¦docs/a.md";
 const REFERENCES: &str = "repo://¦#L¦-L¦%¦%2F¦0¦99999999999999999999¦sha256:¦\
     repo-lines-v1:¦repo-file-v1:¦git:¦content:¦ raw:¦@¦+¦0123456789abcdef¦::¦..";
@@ -64,8 +70,50 @@ fn ingest(text: &str) -> Ingest {
     Ingest::parse(RepoPath::known("a.ingest.md"), Page::parse(source(text)))
 }
 
+fn assert_parts_lie_in(text: &str, markup: Markup) {
+    let source = source(text);
+    let parts = markup.parts(&source);
+    let mut spans = [parts.comments, parts.optional].concat();
+    spans.extend(parts.links.into_iter().map(|link| link.span));
+    spans.extend(parts.anchors.into_iter().map(|anchor| anchor.span));
+    for passage in parts.passages {
+        for inner in passage.code.into_iter().chain(passage.linked) {
+            assert!(passage.span.start <= inner.start && inner.end <= passage.span.end);
+            spans.push(inner);
+        }
+        spans.push(passage.span);
+    }
+    for span in spans {
+        assert!(source.text.get(span).is_some());
+    }
+}
+
+/// Reading each of these takes a moment. In quadratic time it would take minutes.
+#[test]
+fn a_long_run_of_one_mark_is_read_in_linear_time() {
+    for (markup, pieces) in [(Markup::Rst, RST), (Markup::AsciiDoc, ASCIIDOC)] {
+        for piece in pieces.split('¦') {
+            for unit in [piece.to_owned(), format!(" {piece}a")] {
+                let started = std::time::Instant::now();
+                markup.parts(&source(&format!("a{}", unit.repeat(20_000))));
+                assert!(started.elapsed().as_secs() < 5, "{markup:?}: {unit:?}");
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn the_parts_of_restructured_text_have_a_place(text in soup(RST)) {
+        assert_parts_lie_in(&text, Markup::Rst);
+    }
+
+    #[test]
+    fn the_parts_of_asciidoc_have_a_place(text in soup(ASCIIDOC)) {
+        assert_parts_lie_in(&text, Markup::AsciiDoc);
+    }
 
     #[test]
     fn a_registry_is_read_or_refused_with_a_finding(text in soup(YAML)) {

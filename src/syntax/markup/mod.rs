@@ -6,6 +6,7 @@ mod markdown;
 mod rst;
 mod scanning;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::markdown::is_markdown;
@@ -28,6 +29,17 @@ pub struct Parts {
     pub anchors: Vec<Anchor>,
     /// What the reader does not see, with the marks around it.
     pub comments: Vec<Range<usize>>,
+    /// What a build may leave out, such as the body of AsciiDoc's `ifdef`.
+    pub optional: Vec<Range<usize>>,
+    /// The AsciiDoc attributes that the page sets, by their names in lower case.
+    pub attributes: BTreeMap<String, Attribute>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Attribute {
+    Is(String),
+    /// It is set more than once, or under a condition.
+    Varies,
 }
 
 /// A heading, paragraph, list item, table row or block of code.

@@ -1,4 +1,4 @@
-//! What the readers of reStructuredText and AsciiDoc share: lines, and URLs in running text.
+//! What the readers of reStructuredText and AsciiDoc share: lines, marks, and URLs in running text.
 
 use std::ops::Range;
 
@@ -66,6 +66,34 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
         lines.push(line.after(0));
     }
     lines
+}
+
+/// Finds the marks that close inline markup, in one pass over a passage. Each answer is kept, since
+/// searching afresh from every opening mark would take quadratic time.
+#[derive(Default)]
+pub(super) struct Closers(Vec<(&'static str, Option<usize>)>);
+
+impl Closers {
+    /// The first `mark` from `start` on whose position `closes` accepts. For one mark, `closes`
+    /// must stay the same and `start` must not go back.
+    pub fn find(
+        &mut self,
+        text: &str,
+        start: usize,
+        mark: &'static str,
+        closes: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        if let Some((_, found)) = self.0.iter().find(|(known, _)| *known == mark)
+            && found.is_none_or(|end| end >= start)
+        {
+            return *found;
+        }
+        let found = (start..text.len())
+            .find(|end| text.as_bytes()[*end..].starts_with(mark.as_bytes()) && closes(*end));
+        self.0.retain(|(known, _)| *known != mark);
+        self.0.push((mark, found));
+        found
+    }
 }
 
 /// The span without the space at its ends.

@@ -159,6 +159,12 @@ impl<'t> Reader<'t> {
         }
         self.next += 1;
         let options = self.options(line.indent);
+        // An extension may look for its `:file:` anywhere.
+        if ["raw", "csv-table"].contains(&name)
+            && let Some((_, path)) = options.iter().find(|(option, _)| *option == "file")
+        {
+            self.file(*path);
+        }
         match content {
             Content::Code => {
                 let language = argument.text.split(' ').next().unwrap_or_default();
@@ -176,7 +182,7 @@ impl<'t> Reader<'t> {
             }
             Content::Layout if name == "list-table" => {
                 let header = options.iter().find(|(name, _)| *name == "header-rows");
-                let rows = header.and_then(|(_, value)| value.parse().ok());
+                let rows = header.and_then(|(_, value)| value.text.parse().ok());
                 self.list_table = Some(ListTable::new(line.indent, rows.unwrap_or(0)));
             }
             _ => {}
@@ -184,7 +190,7 @@ impl<'t> Reader<'t> {
     }
 
     /// Reads the options below a directive's first line, and gives each name and value.
-    fn options(&mut self, indent: usize) -> Vec<(&'t str, &'t str)> {
+    fn options(&mut self, indent: usize) -> Vec<(&'t str, Line<'t>)> {
         let mut options = Vec::new();
         let follows_blank = self.lines[self.next - 1].is_blank();
         while let Some(line) = self.line(0)
@@ -197,11 +203,10 @@ impl<'t> Reader<'t> {
             match name {
                 "name" => self.label(value),
                 "target" => self.url(value.span()),
-                "file" => self.file(value),
                 "deprecated" => self.past_indent = self.past_indent.or(Some(indent)),
                 _ => {}
             }
-            options.push((name, value.text));
+            options.push((name, value));
             self.take_while(line, |next| next.indent > line.indent);
         }
         options

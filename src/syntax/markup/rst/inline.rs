@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::markup::scanning::{self, trimmed};
+use crate::syntax::markup::scanning::{self, Closers, trimmed};
 use crate::syntax::markup::{Anchor, AnchorKind, Link, LinkKind, Parts, Passage};
 
 /// Roles whose text is not a name in this project's code. Any other role is taken to be one,
@@ -17,8 +17,7 @@ struct Scanner<'a> {
     text: &'a str,
     /// Where the last piece of markup ended.
     floor: usize,
-    /// The marks that were looked for in vain. Looking again would take quadratic time.
-    unclosed: Vec<&'static str>,
+    closers: Closers,
     passage: &'a mut Passage,
     parts: &'a mut Parts,
 }
@@ -27,7 +26,7 @@ pub(super) fn read(text: &str, run: Range<usize>, passage: &mut Passage, parts: 
     let mut scanner = Scanner {
         text: &text[..run.end],
         floor: run.start,
-        unclosed: Vec::new(),
+        closers: Closers::default(),
         passage,
         parts,
     };
@@ -84,21 +83,15 @@ impl Scanner<'_> {
     /// What stands between the `mark` at `at` and the one that closes it.
     fn content(&mut self, at: usize, mark: &'static str) -> Option<Range<usize>> {
         let start = at + mark.len();
-        if self.unclosed.contains(&mark) || self.text[start..].starts_with(char::is_whitespace) {
+        let text = self.text;
+        if text[start..].starts_with(char::is_whitespace) {
             return None;
         }
-        for (offset, _) in self.text[start..].match_indices('`') {
-            let end = start + offset;
-            let Some(after) = self.text[end..].strip_prefix(mark) else {
-                continue;
-            };
-            let follows_space = self.text[..end].ends_with(char::is_whitespace);
-            if offset > 0 && !follows_space && !after.starts_with('`') {
-                return Some(start..end);
-            }
-        }
-        self.unclosed.push(mark);
-        None
+        let end = self.closers.find(text, start, mark, |end| {
+            !text[..end].ends_with(char::is_whitespace)
+                && !text[end + mark.len()..].starts_with('`')
+        })?;
+        (end > start).then_some(start..end)
     }
 
     fn role(&mut self, role: &str, content: Range<usize>, whole: Range<usize>) {
