@@ -1,25 +1,35 @@
-//! The one reader of Markdown. It gives three views of a page, all tied to positions in its source:
+//! The one reader of Markdown. It gives four views of a page, all tied to positions in its source:
 //!
 //! - *blocks*: the plain text that a reader sees, for checking what the page says;
 //! - *elements*: its top-level parts as they are written, for the formats that are built on
 //!   Markdown, where `src/**/*.rs` must not be taken for emphasis;
-//! - *sections*: how far each heading reaches, for anchors.
+//! - *sections*: how far each heading reaches, for anchors;
+//! - a *scan*: its links and ids, in the dialects of site generators too, for references.
 
 mod block;
 mod comments;
+mod destinations;
+mod dialects;
 mod elements;
 mod flatten;
 mod footnotes;
 mod html;
+mod ids;
 mod link;
 mod names;
 mod parser;
 mod regions;
+mod scan;
 mod sections;
+pub mod slug;
+mod spans;
+mod tags;
+mod titles;
 
 use std::ops::Range;
 
 pub use self::block::{Block, BlockKind, CELL};
+pub use self::destinations::Notation;
 pub use self::elements::{Element, ElementKind, Line};
 pub use self::footnotes::Footnotes;
 pub use self::html::formatting_tag;
@@ -27,7 +37,10 @@ pub use self::link::{Link, LinkKind, Target};
 pub use self::names::Names;
 pub use self::parser::{body_start, events};
 pub use self::regions::{Content, regions};
+pub use self::scan::Scan;
 pub use self::sections::{Section, sections};
+pub use self::spans::Spans;
+pub use self::titles::Title;
 
 use self::comments::Comments;
 use self::parser::{FrontMatter, Spanned};
@@ -120,6 +133,11 @@ impl Page {
     pub fn visible_lines(&self, element: &Element) -> Vec<Line> {
         element.lines(&self.source.text, &self.comments)
     }
+}
+
+/// A page's headings, as links name them.
+pub fn titles_of(page: &str) -> Vec<Title> {
+    titles::titles(page, &events(page).collect::<Vec<_>>())
 }
 
 /// A page's front matter, without parsing the rest.

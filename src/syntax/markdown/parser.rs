@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser};
+use foldhash::HashMap;
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::core::text;
 
@@ -55,4 +56,34 @@ pub fn events(page: &str) -> impl Iterator<Item = Spanned<'_>> {
     Parser::new_ext(&page[body..], DIALECT)
         .into_offset_iter()
         .map(move |(event, span)| (event, body + span.start..body + span.end))
+}
+
+/// The spans of a page's `[label]: target` lines, for which the parser has no events.
+#[derive(Default)]
+pub(super) struct Definitions {
+    pub all: Vec<Range<usize>>,
+    /// By the start of each link that refers to one.
+    pub used_at: HashMap<usize, Range<usize>>,
+}
+
+pub(super) fn events_and_definitions(page: &str) -> (Vec<Spanned<'_>>, Definitions) {
+    let body = body_start(page);
+    let in_page = |span: &Range<usize>| body + span.start..body + span.end;
+    let mut parser = Parser::new_ext(&page[body..], DIALECT).into_offset_iter();
+    let events = parser.by_ref().map(|(event, span)| (event, in_page(&span)));
+    let events: Vec<Spanned<'_>> = events.collect();
+    let known = parser.reference_definitions();
+    let mut definitions = Definitions::default();
+    for (_, definition) in known.iter() {
+        definitions.all.push(in_page(&definition.span));
+    }
+    for (event, span) in &events {
+        if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = event
+            && let Some(definition) = known.get(id)
+        {
+            let written = in_page(&definition.span);
+            definitions.used_at.insert(span.start, written);
+        }
+    }
+    (events, definitions)
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use super::parser::{body_start, events};
+use super::parser::{Spanned, body_start, events};
 use crate::core::wording::is_one_of;
 
 /// The tags that hold code or comments, in lower case and without `-` and `_`.
@@ -57,10 +57,15 @@ struct PairedTag<'p> {
 
 /// The regions of a page, in order of their start. A tag that is never closed makes none.
 pub fn regions(page: &str) -> Vec<Region> {
+    regions_among(page, &events(page).collect::<Vec<_>>())
+}
+
+/// Like [`regions`], for a page that is already parsed.
+pub(super) fn regions_among(page: &str, events: &[Spanned<'_>]) -> Vec<Region> {
     let mut regions = Vec::new();
     let mut open: HashMap<(Family, &str), Vec<usize>> = HashMap::new();
     let mut absent_closers = HashSet::new();
-    let mut code = code_spans(page).into_iter().peekable();
+    let mut code = code_spans(events).into_iter().peekable();
     let mut offset = body_start(page);
     while let Some(distance) = page[offset..].find(['<', '{', '%', '$', ':']) {
         let start = offset + distance;
@@ -93,11 +98,11 @@ pub fn regions(page: &str) -> Vec<Region> {
 }
 
 /// Where a tag is only an example. Indented code is left out, since tags are often indented.
-fn code_spans(page: &str) -> Vec<Range<usize>> {
+fn code_spans(events: &[Spanned<'_>]) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
-    for (event, span) in events(page) {
+    for (event, span) in events {
         if let Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) = event {
-            spans.push(span);
+            spans.push(span.clone());
         }
     }
     spans
@@ -161,7 +166,7 @@ impl<'p> PairedTag<'p> {
     }
 
     fn content(&self) -> Content {
-        if is_one_of(CODE_TAGS, &self.name.to_lowercase().replace(['-', '_'], "")) {
+        if holds_code(self.name) {
             return Content::Code;
         }
         match self.family {
@@ -169,6 +174,10 @@ impl<'p> PairedTag<'p> {
             _ => Content::Markdown,
         }
     }
+}
+
+pub(super) fn holds_code(tag: &str) -> bool {
+    is_one_of(CODE_TAGS, &tag.to_lowercase().replace(['-', '_'], ""))
 }
 
 fn is_name_character(character: char) -> bool {
