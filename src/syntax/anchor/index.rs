@@ -24,6 +24,9 @@ pub(super) struct Index {
     fallback: Option<Box<Index>>,
     /// The spans that make up a part of several definitions, by its whole span.
     pieces: HashMap<Range<usize>, Vec<Range<usize>>>,
+    /// Positions in `parts`, by names that count only where no other does. So they cannot change
+    /// what a stored anchor means.
+    aliases: HashMap<String, Vec<usize>>,
 }
 
 impl Index {
@@ -35,7 +38,21 @@ impl Index {
             parts,
             fallback: None,
             pieces: HashMap::new(),
+            aliases: HashMap::new(),
         }
+    }
+
+    /// Each alias comes with the start of its part.
+    pub fn with_aliases(mut self, aliases: Vec<(String, usize)>) -> Self {
+        for (alias, start) in aliases {
+            if let Ok(position) = self
+                .parts
+                .binary_search_by_key(&start, |part| part.span.start)
+            {
+                self.aliases.entry(alias).or_default().push(position);
+            }
+        }
+        self
     }
 
     /// Adds a fuller view of the file, in which each group of definitions is one part.
@@ -74,7 +91,7 @@ impl Index {
     }
 
     /// By the first of these that matches any: the full name, a variant, the ending of a symbol's
-    /// name, or a heading as it is written.
+    /// name, a heading as it is written, or an alias.
     fn own_parts_named(&self, name: &str) -> Vec<&Part> {
         let dotted = name.replace("::", ".");
         let mut found: Vec<&Part> = self.with_name(name).collect();
@@ -89,6 +106,9 @@ impl Index {
         }
         if found.is_empty() {
             found.extend(self.with_name(&slug(name)).filter(|part| is_numbered(part)));
+        }
+        if let Some(positions) = self.aliases.get(name).filter(|_| found.is_empty()) {
+            found.extend(self.at(positions).take(MAX_MATCHES));
         }
         found.sort_by_key(|part| part.span.start);
         found

@@ -282,6 +282,10 @@ impl Document {
         match (self.syntax(), scheme) {
             (Some(syntax), Scheme::First) => Ok(Index::new(first::symbols(&syntax.tree, &text))),
             (Some(syntax), Scheme::Second) => Ok(symbols::index(syntax, &text)),
+            (None, Scheme::Second) if markdown::is_markdown(&self.path) => {
+                let sections = part::of_sections(markdown::sections(&text));
+                Ok(Index::new(sections).with_aliases(part::aliases(&text)))
+            }
             (None, _) => self.sections_or_keys(&text, scheme).map(Index::new),
         }
     }
@@ -290,9 +294,6 @@ impl Document {
         match (self.path.extension().to_lowercase().as_str(), scheme) {
             ("md" | "mdx" | "markdown", Scheme::First) => {
                 Ok(part::of_sections(first::sections(text)))
-            }
-            ("md" | "mdx" | "markdown", Scheme::Second) => {
-                Ok(part::of_sections(markdown::sections(text)))
             }
             ("yaml" | "yml" | "json", Scheme::First) => first::keys_in_yaml(text),
             ("yaml" | "yml", Scheme::Second) => keys::in_yaml(text),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::core::hash::Hash;
-use crate::syntax::markdown::Section;
+use crate::syntax::markdown::{self, Section};
 
 #[derive(Clone)]
 pub(super) struct Part {
@@ -19,9 +19,21 @@ pub(super) struct Part {
 
 /// A heading as GitHub names it in links.
 pub(super) fn slug(title: &str) -> String {
-    let mut slug = title.trim().to_lowercase().replace(' ', "-");
-    slug.retain(|character| character.is_alphanumeric() || matches!(character, '-' | '_'));
-    slug
+    markdown::slug::github(title.trim())
+}
+
+/// The other names that links have for each heading, with where it starts: the ids that its author
+/// gave it, and its slug without images and attributes.
+pub(super) fn aliases(page: &str) -> Vec<(String, usize)> {
+    let mut aliases = Vec::new();
+    for title in markdown::titles_of(page) {
+        let mut names = title.ids;
+        names.push(markdown::slug::github(&title.text));
+        names.sort();
+        names.dedup();
+        aliases.extend(names.into_iter().map(|name| (name, title.span.start)));
+    }
+    aliases
 }
 
 /// A repeated heading is ambiguous by its bare name. It is told apart as `name-0`, `name-1` and on.
