@@ -14,6 +14,7 @@ pub(super) fn parts(source: &Source) -> Parts {
         links: links(&scan),
         anchors: anchors(&scan),
         comments: scan.comments.iter().collect(),
+        ..Parts::default()
     }
 }
 
