@@ -38,6 +38,8 @@ struct Rewriter<'t> {
     components: Vec<(&'t str, usize)>,
     blank_until: usize,
     in_import: bool,
+    /// Whether the line before has text, which the next would continue.
+    in_block: bool,
 }
 
 pub(super) fn as_commonmark(page: &str, is_mdx: bool) -> Cow<'_, str> {
@@ -53,6 +55,7 @@ pub(super) fn as_commonmark(page: &str, is_mdx: bool) -> Cow<'_, str> {
         components: Vec::new(),
         blank_until: body_start(page),
         in_import: false,
+        in_block: false,
     };
     for (start, line) in text::lines(page) {
         if start >= rewriter.blank_until {
@@ -70,8 +73,10 @@ impl Rewriter<'_> {
         let content = line.trim_start_matches([' ', '\t']);
         if content.is_empty() {
             self.in_import = false;
+            self.in_block = false;
             return;
         }
+        let starts_block = !std::mem::replace(&mut self.in_block, true);
         let margin = &line[..line.len() - content.len()];
         let indent: usize = margin.bytes().map(columns).sum();
         if let Some(fence) = &self.fence {
@@ -81,7 +86,9 @@ impl Rewriter<'_> {
             }
             return;
         }
-        if self.in_import || self.starts_import(line) {
+        // Outside MDX, an import may stand in a script, which must keep its closing tag.
+        self.in_import &= self.is_mdx || !content.starts_with('<');
+        if self.in_import || (starts_block && self.starts_import(line)) {
             self.in_import = true;
             self.blank(start..start + line.len());
             return;
