@@ -3,6 +3,7 @@
 
 mod name;
 mod past;
+pub mod remote;
 
 use std::path::{Path, PathBuf};
 

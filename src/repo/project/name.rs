@@ -1,6 +1,7 @@
 //! What a project is called, in reports and in a search index that several checkouts share.
 
 use super::Project;
+use super::remote::remote_address;
 use crate::core::text;
 use crate::repo::{disk, env};
 
@@ -44,22 +45,13 @@ impl Project {
 
     fn name_of_remote(&self) -> Option<String> {
         let git = self.git.as_ref()?;
-        let path = remote_path(&git.config("remote.origin.url")?)?;
+        let url = git.config("remote.origin.url")?;
+        let (_, path) = remote_address(&url)?;
         if git.prefix.is_root() {
-            return Some(path);
+            return Some(path.to_owned());
         }
         Some(format!("{path}/{}", git.prefix))
     }
-}
-
-/// `org/repo` from any form of remote URL. A remote on this machine names no project.
-fn remote_path(url: &str) -> Option<String> {
-    let path = match url.split_once("://") {
-        Some(("file", _)) => return None,
-        Some((_, rest)) => rest.split_once('/')?.1,
-        None => url.split_once(':')?.1,
-    };
-    Some(path.trim_matches('/').trim_end_matches(".git").to_owned())
 }
 
 fn slug(name: &str) -> String {

@@ -11,6 +11,7 @@ use super::patterns::Patterns;
 use super::{tracked, walk};
 use crate::core::budget::{Budget, Limit};
 use crate::core::error::Result;
+use crate::core::memo::Memo;
 use crate::core::path::{RepoPath, slice_below};
 use crate::repo::clock;
 use crate::repo::disk::{self, MAX_BYTES, ReadError};
@@ -33,6 +34,8 @@ pub struct Snapshot<'p> {
     files: Vec<File>,
     opened_at: i64,
     pub(super) ignores: GitIgnores<'p>,
+    /// The rules of each listed `.gitignore` that has been asked.
+    pub(super) listed_ignores: Memo<RepoPath, Patterns>,
     pub(super) caches: Caches,
     pub(super) lfs_rules: OnceLock<LfsRules>,
 }
@@ -82,6 +85,7 @@ impl<'p> Snapshot<'p> {
             files: Vec::new(),
             opened_at: clock::nanos(),
             ignores: GitIgnores::new(project),
+            listed_ignores: Memo::default(),
             caches: Caches::default(),
             lfs_rules: OnceLock::new(),
         }

@@ -12,6 +12,7 @@ mod hash_cache;
 mod hashing;
 mod ignores;
 mod lfs;
+mod listed_ignores;
 mod listing;
 mod locate;
 mod patterns;
