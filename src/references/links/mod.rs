@@ -4,8 +4,10 @@
 
 mod anchors;
 mod asciidoc;
+mod candidates;
 mod forge;
 mod generated;
+mod inclusion;
 mod redirect;
 mod resolver;
 mod retitle;
@@ -83,14 +85,18 @@ impl<'s> Links<'s> {
     /// The link's target rewritten, in the style that it has, to lead to the file or folder `new`.
     /// `None` unless the result is a link that holds.
     pub fn redirected(&self, page: &Page, link: &Link, new: &RepoPath) -> Option<String> {
-        if !matches!(
-            link.kind,
-            LinkKind::Url | LinkKind::Wiki | LinkKind::HugoRef
-        ) {
-            return None;
+        match link.kind {
+            LinkKind::Url | LinkKind::Wiki | LinkKind::HugoRef => {
+                let prefix = self.pages.snapshot.project.prefix();
+                redirect::redirected(&self.resolver, page, link, new, &prefix)
+            }
+            LinkKind::SphinxDoc | LinkKind::SphinxLabel | LinkKind::RstFile => {
+                self.sphinx.redirected(page, link, new)
+            }
+            LinkKind::CrossReference | LinkKind::AsciiDocInclude | LinkKind::AsciiDocImage => {
+                self.asciidoc.redirected(page, link, new)
+            }
         }
-        let prefix = self.pages.snapshot.project.prefix();
-        redirect::redirected(&self.resolver, page, link, new, &prefix)
     }
 
     /// The id that the heading with `anchor` in `old` has in `now`, if it was only retitled. Both

@@ -116,6 +116,24 @@ pub enum AnchorKind {
     Id,
 }
 
+impl Parts {
+    pub fn passage_at(&self, position: usize) -> Option<&Passage> {
+        let first = self
+            .passages
+            .partition_point(|passage| passage.span.end <= position);
+        self.passages
+            .get(first)
+            .filter(|passage| passage.span.contains(&position))
+    }
+
+    pub fn is_optional(&self, position: usize) -> bool {
+        let first = self.optional.partition_point(|span| span.end <= position);
+        self.optional
+            .get(first)
+            .is_some_and(|span| span.contains(&position))
+    }
+}
+
 impl Markup {
     /// Editors' rule files are Markdown under other names.
     pub fn of(path: &RepoPath) -> Option<Self> {

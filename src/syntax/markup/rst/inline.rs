@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::core::wording::is_one_of;
 use crate::syntax::markup::scanning::{self, Closers, trimmed};
 use crate::syntax::markup::{Anchor, AnchorKind, Link, LinkKind, Parts, Passage};
 
@@ -165,7 +166,7 @@ fn role_at_end(text: &str) -> Option<&str> {
 
 fn names_code(role: &str) -> bool {
     let name = role.rsplit(':').next().unwrap_or(role);
-    !role.starts_with("external") && !NOT_CODE.split(' ').any(|other| other == name)
+    !role.starts_with("external") && !is_one_of(NOT_CODE, name)
 }
 
 /// The target of `title <target>`.
