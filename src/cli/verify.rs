@@ -14,14 +14,16 @@ use crate::core::check::{Check, Group};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::source::Source;
 use crate::core::verdict::Verdict;
-use crate::core::wording::did_you_mean;
+use crate::core::wording::{count, did_you_mean};
 use crate::documents::{self, Grounding};
 use crate::gate;
 use crate::output::{self, Format, human};
+use crate::references;
 use crate::registry::proposal::Proposal;
 use crate::registry::workspace::GateOptions;
 use crate::repo::disk;
 use crate::repo::project::{Project, is_sot_folder};
+use crate::repo::snapshot::Snapshot;
 
 /// Hold the registry to 16 checks, and give a verdict: PASS, CONDITIONAL or FAIL
 #[derive(Args)]
@@ -178,6 +180,7 @@ impl Verify {
         let result = match subject {
             Subject::Registry(flags) => flags.verify(&gate, global),
             Subject::Documents(flags) => flags.verify(&gate, global),
+            Subject::References(flags) if flags.patch => return flags.patch(&gate, global),
             Subject::References(flags) => flags.verify(&gate, global),
             Subject::All(flags) => flags.verify(&gate, global),
         };
@@ -249,10 +252,14 @@ impl GateFlags {
             Format::Human => Output::text(text),
             _ => Output::bytes(text),
         };
+        Ok(self.exit_by(verdict, output))
+    }
+
+    fn exit_by(&self, verdict: &Verdict, output: Output) -> Output {
         if self.is_strict() && verdict.failed() {
-            return Ok(output.exit(FAILURE));
+            return output.exit(FAILURE);
         }
-        Ok(output)
+        output
     }
 
     fn error_output(&self, error: &Error, format: Format) -> Output {
@@ -359,6 +366,26 @@ impl ReferenceFlags {
             ..gate::Options::default()
         };
         gate::verify(&project, Group::References, &options)
+    }
+
+    fn patch(&self, flags: &GateFlags, global: &Global) -> Result<Output> {
+        let verdict = self.verify(flags, global)?;
+        let project = global.project()?;
+        let snapshot = Snapshot::open(&project, flags.options().view())?;
+        let patch = references::patch::of(&snapshot, &verdict.findings);
+        // What could not be checked must not go unsaid for want of a verdict.
+        let others = verdict
+            .findings
+            .iter()
+            .filter(|own| own.reference.is_none());
+        let summary = format!(
+            "the patch corrects {}, and leaves {} to you",
+            count(patch.corrected, "reference"),
+            patch.left
+        );
+        let output =
+            Output::bytes(patch.diff).warn(human::findings(others) + &human::note(&summary));
+        Ok(flags.exit_by(&verdict, output))
     }
 }
 

@@ -2,7 +2,6 @@
 //! thing to an owner.
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -12,7 +11,7 @@ use crate::claims::{self, Citation};
 use crate::core::error::Result;
 use crate::core::path::RepoPath;
 use crate::doc_drift;
-use crate::evidence::location::Location;
+use crate::registry::locations::Locations;
 use crate::registry::{Entry, Registry, Relation};
 use crate::repo::authorship::{self, Committer};
 use crate::repo::project::Project;
@@ -72,7 +71,7 @@ pub fn by_path<'r>(
 struct Lookup<'p, 'r> {
     project: &'p Project,
     registry: &'r Registry,
-    located: Vec<Located<'r>>,
+    locations: Locations<'r>,
     /// Each with the file that it cites.
     citations: Vec<(RepoPath, Citation)>,
     unread: Vec<Unread>,
@@ -80,35 +79,15 @@ struct Lookup<'p, 'r> {
     code_owners: OnceCell<Result<Option<CodeOwners>, Unread>>,
 }
 
-struct Located<'r> {
-    entry: &'r Entry,
-    location: Location,
-}
-
-impl Located<'_> {
-    /// A deeper location is more specific. At one depth, a glob or an anchor beats the whole.
-    fn specificity(&self) -> impl Ord + use<> {
-        let depth = self.location.path().map(|path| path.segments().count());
-        (depth, !matches!(self.location, Location::Path(_)))
-    }
-}
-
 impl<'p, 'r> Lookup<'p, 'r> {
     fn new(project: &'p Project, registry: &'r Registry) -> Self {
-        let mut located = Vec::new();
-        for entry in registry.live() {
-            if let Some(written) = entry.location() {
-                let location = Location::parse(written, |path| project.has(path));
-                located.push(Located { entry, location });
-            }
-        }
         let citations = claims::citations(project);
         let mut unread = Vec::from_iter(unread::docowners(project, registry));
         unread.extend(unread::sidecars(project, &citations));
         Self {
             project,
             registry,
-            located,
+            locations: Locations::of(registry, |path| project.has(path)),
             citations,
             unread,
             code_owners: OnceCell::new(),
@@ -142,15 +121,8 @@ impl<'p, 'r> Lookup<'p, 'r> {
     }
 
     fn entries_covering(&self, path: &RepoPath) -> Vec<CoveringEntry<'r>> {
-        let mut covering: Vec<&Located<'r>> = self
-            .located
-            .iter()
-            .filter(|located| located.location.covers(path))
-            .collect();
-        covering.sort_by_key(|located| Reverse(located.specificity()));
-
         let mut entries = Vec::new();
-        for &Located { entry, .. } in covering {
+        for entry in self.locations.covering(path) {
             // An id that names no entry is R3's finding.
             let derived_from = entry
                 .related(Relation::DerivedFrom)

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::check::Check;
+use super::edit::Edit;
 use super::interface_change::InterfaceChange;
 use super::source::Place;
 
@@ -73,8 +74,22 @@ pub struct Finding {
     pub lost: Vec<String>,
     /// What changed, for an entry that is digested by its interface.
     pub interface: Option<InterfaceChange>,
+    /// What a page names that is not there.
+    pub reference: Option<StaleReference>,
     /// What it is about, free of positions and dates. Two runs share a finding when these agree.
     identity: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StaleReference {
+    /// As the page spells it.
+    pub spelling: String,
+    /// What to write in its place.
+    pub replacement: Option<String>,
+    /// The id of a commit.
+    pub removed_in: Option<String>,
+    /// The edits to the page's text that correct it. There are none unless history leaves no doubt.
+    pub fix: Vec<Edit>,
 }
 
 impl Finding {
@@ -97,6 +112,7 @@ impl Finding {
             trigger: None,
             lost: Vec::new(),
             interface: None,
+            reference: None,
             identity: Vec::new(),
         }
     }

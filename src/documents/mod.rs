@@ -13,6 +13,7 @@ use crate::core::source::{Place, Source};
 use crate::core::verdict::Coverage;
 use crate::evidence::renames::Renames;
 use crate::registry::workspace::{GateOptions, ProjectState};
+use crate::repo::disk::ReadError;
 use crate::repo::history::History;
 use crate::repo::snapshot::{Kind, without_pointer};
 use crate::syntax::markdown::Page;
@@ -85,20 +86,7 @@ impl Context<'_> {
             .snapshot
             .read_through_links(path)
             .and_then(without_pointer)
-            .map_err(|cause| {
-                let finding = Finding::failure(
-                    Check::DocUnreadable,
-                    path.as_str(),
-                    format!("cannot read `{path}`: {cause}"),
-                );
-                Box::new(
-                    finding.at(Place::file(path.as_str())).help(
-                        cause
-                            .remedy()
-                            .unwrap_or("restore the file, or make it readable"),
-                    ),
-                )
-            })?;
+            .map_err(|cause| Box::new(unreadable(path, &cause)))?;
         Ok(Page::parse(Source::decode(path.to_string(), &bytes)))
     }
 
@@ -110,6 +98,14 @@ impl Context<'_> {
                 .iter()
                 .any(|wanted| path.is_within(wanted))
     }
+}
+
+pub fn unreadable(path: &RepoPath, cause: &ReadError) -> Finding {
+    let detail = format!("cannot read `{path}`: {cause}");
+    let remedy = cause.remedy();
+    Finding::failure(Check::DocUnreadable, path.as_str(), detail)
+        .at(Place::file(path.as_str()))
+        .help(remedy.unwrap_or("restore the file, or make it readable"))
 }
 
 /// The result for one kind of document.

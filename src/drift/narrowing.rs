@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::moves::{MovedPaths, meaning_of_glob};
 use super::{Assessment, DriftReport};
 use crate::core::budget::Budget;
-use crate::core::check::{Check, Group};
+use crate::core::check::Check;
 use crate::core::path::RepoPath;
 use crate::evidence::compare::Question;
 use crate::evidence::digest::{Recipe, Target};

@@ -172,7 +172,7 @@ impl DocumentKind {
             Self::Claims => claims::weakening::lapses(context, base),
             Self::Vaults => vault::weakening::lapses(context, &pass.sources, base, found),
             Self::Quotes => quotes::weakening::lapses(context, &pass.sources, base, found),
-            Self::References => Vec::new(),
+            Self::References => references::weakening::lapses(context, base),
         }
     }
 

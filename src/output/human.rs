@@ -48,7 +48,7 @@ pub fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>) -> String {
             crowds.entry(cause).or_default().push(own);
         }
     }
-    crowds.retain(|_, crowd| crowd.len() > MAX_ALIKE);
+    crowds.retain(|cause, crowd| cause.is_repeat() || crowd.len() > MAX_ALIKE);
 
     let mut text = String::new();
     for own in all {
@@ -66,13 +66,46 @@ pub fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>) -> String {
 struct Cause<'a> {
     check: Check,
     level: Level,
-    kind: FindingKind,
+    shared: Shared<'a>,
     help: &'a str,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Shared<'a> {
+    Kind(FindingKind),
+    /// One stale reference in several places, which has the same history in each.
+    Repeat {
+        detail: &'a str,
+        notes: &'a [String],
+        owner: Option<&'a str>,
+    },
 }
 
 impl<'a> Cause<'a> {
     /// `None` for a finding that is always told by itself.
     fn of(finding: &'a Finding) -> Option<Self> {
+        Some(Self {
+            check: finding.check,
+            level: finding.level,
+            shared: Shared::of(finding)?,
+            help: &finding.help,
+        })
+    }
+
+    fn is_repeat(&self) -> bool {
+        matches!(self.shared, Shared::Repeat { .. })
+    }
+}
+
+impl<'a> Shared<'a> {
+    fn of(finding: &'a Finding) -> Option<Self> {
+        if finding.reference.is_some() {
+            return Some(Self::Repeat {
+                detail: &finding.detail,
+                notes: &finding.notes,
+                owner: finding.owner.as_deref(),
+            });
+        }
         let kind = finding.kind?;
         let is_routine = matches!(
             kind,
@@ -83,15 +116,7 @@ impl<'a> Cause<'a> {
                 | FindingKind::Changed
         );
         // Notes would be lost in a crowd.
-        if !is_routine || !finding.notes.is_empty() {
-            return None;
-        }
-        Some(Self {
-            check: finding.check,
-            level: finding.level,
-            kind,
-            help: &finding.help,
-        })
+        (is_routine && finding.notes.is_empty()).then_some(Self::Kind(kind))
     }
 }
 
@@ -99,10 +124,14 @@ fn as_one(crowd: &[&Finding]) -> String {
     let Some((&first, others)) = crowd.split_first() else {
         return String::new();
     };
+    if others.is_empty() {
+        return finding(first);
+    }
     let names = some_of(others.iter().copied().map(short_name), MAX_NAMED);
     let mut together = first.clone().notes([format!("likewise: {names}")]);
-    // The others may have other owners.
-    together.owner = None;
+    if others.iter().any(|other| other.owner != first.owner) {
+        together.owner = None;
+    }
     finding(&together)
 }
 
@@ -111,6 +140,9 @@ fn short_name(finding: &Finding) -> String {
     match (finding.kind, &finding.place, &finding.trigger) {
         (Some(FindingKind::Todo), Some(place), _) => format!("line {}", place.line),
         (Some(FindingKind::Changed), _, Some(trigger)) => trigger.clone(),
+        (_, Some(place), _) if finding.reference.is_some() => {
+            format!("{}:{}", place.file, place.line)
+        }
         _ => finding.subject.clone(),
     }
 }

@@ -92,6 +92,17 @@ pub struct FindingJson<'a> {
     trigger: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     interface: Option<&'a InterfaceChange>,
+    #[serde(flatten)]
+    reference: Option<ReferenceJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ReferenceJson<'a> {
+    reference: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replacement: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    removed_in: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -118,6 +129,11 @@ pub fn finding(finding: &Finding) -> FindingJson<'_> {
         owner: finding.owner.as_deref(),
         trigger: finding.trigger.as_deref(),
         interface: finding.interface.as_ref(),
+        reference: finding.reference.as_ref().map(|stale| ReferenceJson {
+            reference: &stale.spelling,
+            replacement: stale.replacement.as_deref(),
+            removed_in: stale.removed_in.as_deref(),
+        }),
     }
 }
 

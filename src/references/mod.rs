@@ -1,43 +1,183 @@
-mod links;
-mod pages;
+//! Stale references: the links, paths and names on a page that the repository no longer has.
+//!
+//! A run has four steps. `mentions` and `links` read each page; `absence` keeps what is not there
+//! now; `past` looks for proof that it once was; and `report` words the findings.
 
-use crate::core::check::{Check, Group};
-use crate::core::finding::Finding;
-use crate::documents::{Context, DocumentResult};
-use crate::syntax::markup::Markup;
+mod absence;
+mod links;
+mod mentions;
+mod owners;
+mod pages;
+mod past;
+pub mod patch;
+mod readings;
+mod report;
+mod search;
+mod silence;
+mod standing;
+pub mod weakening;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
+use self::absence::Absence;
+use self::links::{BrokenLink, Fault, Links};
+use self::mentions::Mention;
+use self::pages::{Page, Pages};
+use self::past::{Answers, Loss, Past, Question};
+use self::report::Report;
+use self::silence::Silence;
+use crate::core::check::{Check, Group};
+use crate::core::finding::Finding;
+use crate::core::path::RepoPath;
+use crate::core::wording::count;
+use crate::documents::{self, Context, DocumentResult};
+use crate::evidence::digest::Scope;
+use crate::repo::progress::Progress;
+use crate::repo::snapshot::Kind;
+use crate::syntax::markup::Markup;
+
+/// A page, with what may be wrong on it.
+struct Suspect {
+    page: Arc<Page>,
+    links: Vec<BrokenLink>,
+    mentions: Vec<Mention>,
+}
+
+/// `None` if the project has no page.
 pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
-    let pages = pages::Pages::new(context.now.scope.snapshot);
-    let links = links::Links::new(&pages);
-    let files = context.now.scope.below("");
-    let findings = files
-        .par_iter()
-        .filter(|file| {
-            Markup::of(&file.path).is_some()
-                && context.wants(&file.path)
-                && file.kind == crate::repo::snapshot::Kind::Regular
-        })
-        .flat_map_iter(|file| {
-            let mut found = Vec::new();
-            if let Ok(page) = pages.get(&file.path) {
-                for broken in links.broken(&page) {
-                    found.push(
-                        Finding::warning(
-                            Check::LinkBroken,
-                            file.path.as_str(),
-                            format!("`{}`: {:?}", broken.link.target, broken.fault),
-                        )
-                        .at(page.source.place(broken.link.span)),
-                    );
-                }
-            }
-            found
+    let snapshot = context.now.scope.snapshot;
+    let paths = pages_in(context.now.scope, context);
+    if paths.is_empty() {
+        return None;
+    }
+    let pages = Pages::new(snapshot);
+    let links = Links::new(&pages);
+    let (mut suspects, mut findings) = read_all(context, &paths, &pages, &links);
+
+    let mut absence = Absence::new(snapshot);
+    absence.prepare(suspects.iter().flat_map(|suspect| &suspect.mentions));
+    suspects
+        .par_iter_mut()
+        .for_each(|Suspect { page, mentions, .. }| {
+            mentions.retain(|mention| absence.is_absent(&page.path, mention));
         });
+
+    let questions: BTreeSet<Question> = suspects.iter().flat_map(Suspect::questions).collect();
+    let past = Past {
+        context,
+        pages: &pages,
+        links: &links,
+    };
+    let answers = past.answer(&questions);
+    let lost = suspects.iter().flat_map(|suspect| suspect.losses(&answers));
+    absence
+        .presence
+        .look_for(lost.flat_map(|(mention, loss)| report::spellings_to_check(mention, loss)));
+
+    let report = Report {
+        pages: &pages,
+        links: &links,
+        absence: &absence,
+        answers: &answers,
+        is_pull_request: context.merge_base.is_some(),
+    };
+    findings.extend(suspects.iter().flat_map(|suspect| report.on_page(suspect)));
+    owners::assign(context.now, &mut findings);
+    findings.extend(report.gaps(&suspects));
+    absence.presence.save();
+
     let checks: Vec<Check> = Check::of(Group::References).collect();
     Some(DocumentResult::new(
         &checks,
-        findings.collect(),
-        String::new(),
+        findings,
+        count(paths.len(), "page"),
     ))
+}
+
+/// The pages that are checked. One that is only a link to another is checked there.
+fn pages_in<'s>(scope: &Scope<'s>, context: &Context<'_>) -> Vec<&'s RepoPath> {
+    let is_asked_for = |path: &RepoPath| {
+        let mut asked = context.options.paths.iter();
+        asked.any(|asked| path.is_within(asked) && standing::is_foreign(&asked.child("page")))
+    };
+    let files = scope.below("").iter();
+    files
+        .filter(|file| matches!(file.kind, Kind::Regular | Kind::Unreadable))
+        .map(|file| &file.path)
+        .filter(|path| Markup::of(path).is_some() && context.wants(path))
+        .filter(|path| !standing::is_foreign(path) || is_asked_for(path))
+        .collect()
+}
+
+/// The pages that can be read, and a finding for each of the others.
+fn read_all(
+    context: &Context<'_>,
+    paths: &[&RepoPath],
+    pages: &Pages<'_>,
+    links: &Links<'_>,
+) -> (Vec<Suspect>, Vec<Finding>) {
+    // The merge base is judged only to learn what it had wrong, and it has lost nothing since itself.
+    let scope = context.now.scope;
+    let is_merge_base = context
+        .merge_base
+        .is_some_and(|base| std::ptr::eq(base.scope, scope));
+    let progress = Progress::new("reading pages", paths.len());
+    paths.par_iter().partition_map(|path| {
+        progress.advance(1);
+        match pages.get(path) {
+            Ok(page) => rayon::iter::Either::Left(Suspect::read(page, links, !is_merge_base)),
+            Err(cause) => rayon::iter::Either::Right(documents::unreadable(path, &cause)),
+        }
+    })
+}
+
+impl Suspect {
+    fn read(page: Arc<Page>, links: &Links<'_>, with_mentions: bool) -> Self {
+        let silence = Silence::of(&page);
+        let mut broken = links.broken(&page);
+        broken.retain(|broken| !silence.covers(&broken.link.target));
+        let mut mentions = Vec::new();
+        if with_mentions && !standing::is_record(&page) {
+            mentions = mentions::in_page(&page);
+            mentions.retain(|mention| !silence.covers(&mention.text));
+        }
+        Self {
+            links: broken,
+            mentions,
+            page,
+        }
+    }
+
+    fn questions(&self) -> impl Iterator<Item = Question> {
+        let of_links = self.links.iter().filter_map(Self::question_of_link);
+        of_links.chain(
+            self.mentions
+                .iter()
+                .map(|mention| self.question_of(mention)),
+        )
+    }
+
+    fn question_of_link(broken: &BrokenLink) -> Option<Question> {
+        match broken.fault.clone() {
+            Fault::NoFile(targets) => Some(Question::Target(targets)),
+            Fault::NoAnchor { page, anchor } => Some(Question::Anchor { page, anchor }),
+            Fault::NoName(_) => None,
+        }
+    }
+
+    fn question_of(&self, mention: &Mention) -> Question {
+        Question::Mention {
+            page: self.page.path.clone(),
+            text: mention.text.clone(),
+            kind: mention.kind,
+        }
+    }
+
+    fn losses<'a>(&'a self, answers: &'a Answers) -> impl Iterator<Item = (&'a Mention, &'a Loss)> {
+        let mentions = self.mentions.iter();
+        mentions.filter_map(|mention| Some((mention, answers.loss(&self.question_of(mention))?)))
+    }
 }

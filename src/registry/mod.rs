@@ -7,6 +7,7 @@
 
 pub mod checks;
 mod entry;
+pub mod locations;
 pub mod merge_base;
 mod parse;
 pub mod patch;

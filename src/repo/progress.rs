@@ -31,6 +31,11 @@ impl Progress {
         }
     }
 
+    /// For work whose size is known only at its end.
+    pub fn counting(label: &'static str) -> Self {
+        Self::new(label, 0)
+    }
+
     pub fn advance(&self, steps: usize) {
         let Some(show_from) = self.show_from else {
             return;
@@ -42,8 +47,12 @@ impl Progress {
     }
 
     fn draw(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let template = match self.total {
+            0 => "{msg} {pos}",
+            _ => "{msg} {wide_bar} {pos}/{len}",
+        };
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         ProgressBar::new(self.total)
             .with_style(style)
             .with_message(self.label)

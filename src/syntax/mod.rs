@@ -3,6 +3,7 @@
 pub mod anchor;
 pub mod codeowners;
 mod comments;
+pub mod declarations;
 pub mod diff;
 pub mod formatting;
 pub mod interface;

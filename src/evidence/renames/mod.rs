@@ -8,6 +8,7 @@ mod arrivals;
 mod files;
 mod folders;
 mod rivals;
+pub mod steps;
 
 use std::collections::BTreeMap;
 

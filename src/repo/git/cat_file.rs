@@ -30,11 +30,12 @@ impl CatFile {
         })
     }
 
-    /// Hands the size and content of a blob to `consume`. The outer error means that the process
-    /// is no longer usable.
+    /// Hands the size and content of an object to `consume`, if it is of the `wanted` kind. The
+    /// outer error means that the process is no longer usable.
     pub fn ask<T>(
         &mut self,
         name: &str,
+        wanted: &str,
         consume: impl FnOnce(u64, &mut dyn Read) -> Result<T, ReadError>,
     ) -> io::Result<Result<T, ReadError>> {
         let request = [&name_to_bytes(name)[..], b"\n"].concat();
@@ -55,7 +56,7 @@ impl CatFile {
         log::debug!("git cat-file {}: {kind} of {size} bytes", printable(name));
 
         let mut body = self.answers.by_ref().take(size);
-        let result = if kind == "blob" {
+        let result = if kind == wanted {
             consume(size, &mut body)
         } else {
             Err(ReadError::NotAFile)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::io::Read;
 use std::time::Duration;
 
 use chrono::{DateTime, NaiveDate};
@@ -22,7 +23,34 @@ pub struct AuthoredChange {
     pub paths: Vec<RepoPath>,
 }
 
+pub struct Commit {
+    pub id: String,
+    pub parents: Vec<String>,
+    /// When it was committed, in UTC.
+    pub day: NaiveDate,
+}
+
 impl Git {
+    /// Starts no process, so it may be asked many times.
+    pub fn read_commit(&self, id: &str) -> Option<Commit> {
+        let read = |size, body: &mut dyn Read| disk::read_whole(body, size, disk::MAX_BYTES);
+        let bytes = self.stream_of_kind(id, "commit", read).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let header = text.lines().take_while(|line| !line.is_empty());
+        let values = |key| {
+            header
+                .clone()
+                .filter_map(move |line| line.strip_prefix(key))
+        };
+        // The line ends with the time in seconds, and then the zone.
+        let seconds = values("committer ").next()?.rsplit(' ').nth(1)?;
+        Some(Commit {
+            id: id.to_owned(),
+            parents: values("parent ").map(str::to_owned).collect(),
+            day: DateTime::from_timestamp(seconds.parse().ok()?, 0)?.date_naive(),
+        })
+    }
+
     /// The full id of the commit that `revision` names.
     pub fn commit(&self, revision: &str) -> Option<String> {
         let commit = format!("{revision}^{{commit}}");

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A SHA-1 or SHA-256 object name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObjectId {
     /// Its bytes, followed by zeros.
     pub padded: [u8; 32],

@@ -177,6 +177,15 @@ impl Git {
         name: &str,
         consume: impl FnOnce(u64, &mut dyn Read) -> Result<T, ReadError>,
     ) -> Result<T, ReadError> {
+        self.stream_of_kind(name, "blob", consume)
+    }
+
+    pub(super) fn stream_of_kind<T>(
+        &self,
+        name: &str,
+        kind: &str,
+        consume: impl FnOnce(u64, &mut dyn Read) -> Result<T, ReadError>,
+    ) -> Result<T, ReadError> {
         if name.contains(['\n', '\r', '\0']) {
             let why = "git cannot be asked for a name with a line break in it";
             return Err(ReadError::Failed(why.into()));
@@ -187,7 +196,7 @@ impl Git {
             None => CatFile::start(self.command()).map_err(|cause| gave_up(name, &cause))?,
         };
         let result = reader
-            .ask(name, consume)
+            .ask(name, kind, consume)
             .map_err(|cause| gave_up(name, &cause))?;
         self.idle_readers().push(reader);
         result

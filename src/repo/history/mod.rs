@@ -4,6 +4,7 @@
 //! that for "unchanged"; [`History::gap`] words it for the user.
 
 mod commit_log;
+pub mod timeline;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};

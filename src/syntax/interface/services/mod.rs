@@ -13,7 +13,7 @@ mod source;
 mod tests;
 
 use self::facts::ServiceFacts;
-use super::{Files, InterfaceKind, Item};
+use super::{Facts, Files, InterfaceKind, Item};
 use crate::core::path::RepoPath;
 use crate::syntax::language::Language;
 
@@ -65,6 +65,13 @@ pub(super) fn items(files: &impl Files, kinds: &[InterfaceKind]) -> Vec<Item> {
     flags.dedup_by(|later, first| later.name == first.name);
     items.extend(flags);
     items
+}
+
+/// The variables and flags that one file reads.
+pub fn settings(path: &RepoPath, text: &str) -> Vec<Item> {
+    let facts = ServiceFacts::read(path, text).facts;
+    let settings = facts.env.iter().chain(&facts.flags);
+    settings.map(|setting| setting.item(path)).collect()
 }
 
 /// Only the part of the path inside the entry is judged, since an entry may well be an example.

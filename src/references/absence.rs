@@ -1,0 +1,179 @@
+//! Which mentions name nothing that the project has now.
+//!
+//! This errs towards "it is there". Whatever passes here still needs proof from history.
+
+use std::sync::OnceLock;
+
+use super::mentions::{Kind, Mention, Setting, is_data_file, is_placeholder};
+use super::past::Loss;
+use super::readings;
+use super::search::{Endings, Presence, is_example, is_test, other_spellings};
+use crate::core::memo::Memo;
+use crate::core::path::RepoPath;
+use crate::core::text;
+use crate::core::wording::{is_one_of, name_words};
+use crate::repo::snapshot::{Located, Snapshot};
+use crate::syntax::declarations::Declared;
+use crate::syntax::declarations::tasks::Runner;
+
+/// Words of which the paths in any project are made, the reader's own among them.
+const COMMON_PATH_WORDS: &str = "src lib app apps bin build dist out target pkg cmd test tests docs doc \
+    config configs conf configuration settings index main mod init setup utils util types server client \
+    public static assets scripts data tmp api core common components pages routes models views \
+    docker compose package lock requirements dev prod local env github workflows ci readme values \
+    tsconfig eslintrc pre commit babel jest webpack vite license";
+/// Programs whose flags are their own, unless this project is that program.
+const OTHER_PROGRAMS: &str = "git gh docker podman docker-compose kubectl helm kind minikube npm pnpm yarn \
+    node deno bun pip pip3 pipx uv poetry conda pytest tox cargo rustup rustc go mvn gradle gradlew make \
+    cmake curl wget apt apt-get dnf yum apk brew gem bundle aws az gcloud terraform systemctl tar grep \
+    rsync ssh openssl psql";
+/// The first words of variables that other programs read, whether or not this one still does.
+const OTHER_VARIABLES: &str = "AWS AZURE GOOGLE GITHUB GH GIT CI XDG HTTP HTTPS NO NODE NPM CARGO RUST \
+    RUSTUP PYTHON PIP UV JAVA DOCKER OTEL SSL SSH LD LC";
+
+pub struct Absence<'s> {
+    snapshot: &'s Snapshot<'s>,
+    pub presence: Presence<'s>,
+    endings: Endings<'s>,
+    /// The text of each runner's files.
+    task_files: Memo<Runner, Vec<String>>,
+    project_name: OnceLock<String>,
+}
+
+impl<'s> Absence<'s> {
+    pub fn new(snapshot: &'s Snapshot<'s>) -> Self {
+        Self {
+            snapshot,
+            presence: Presence::of(snapshot),
+            endings: Endings::of(snapshot.files().iter().map(|file| &file.path)),
+            task_files: Memo::default(),
+            project_name: OnceLock::new(),
+        }
+    }
+
+    /// Call this with all mentions before [`Self::is_absent`] is asked of any.
+    pub fn prepare<'m>(&mut self, mentions: impl Iterator<Item = &'m Mention>) {
+        let names = mentions.filter(|own| matches!(own.kind, Kind::Name | Kind::Call | Kind::Flag));
+        let spellings = names.flat_map(|name| readings::spellings(&name.text, name.kind));
+        self.presence.look_for(spellings);
+    }
+
+    pub fn is_absent(&self, page: &RepoPath, mention: &Mention) -> bool {
+        let Mention { text, kind, .. } = mention;
+        match *kind {
+            Kind::Path => !self.has_path(page, text) && is_distinctive(text),
+            Kind::Module => !self.has_module(text),
+            Kind::Task(runner) => !self.has_task(runner, text),
+            Kind::Name | Kind::Call | Kind::Flag => {
+                let spellings = readings::spellings(text, *kind);
+                !spellings.iter().any(|spelling| self.presence.has(spelling))
+                    && !is_placeholder(text)
+                    && !self.is_anothers(mention)
+            }
+        }
+    }
+
+    /// The one file or folder of this name, if there is just one.
+    pub fn only_namesake(&self, name: &str) -> Option<RepoPath> {
+        let mut namesakes = self.endings.with(name);
+        let first = namesakes.next().filter(|_| namesakes.next().is_none());
+        first.map(RepoPath::known)
+    }
+
+    fn has_path(&self, page: &RepoPath, written: &str) -> bool {
+        let has_ending = |ending| self.endings.with(ending).next().is_some();
+        // What git ignores is made by running something, and only some disks have it.
+        let is_there = |path: &RepoPath| {
+            matches!(
+                self.snapshot.locate(path),
+                Located::File(_) | Located::Folder(_) | Located::Outside
+            ) || self.snapshot.would_ignore_file(path)
+                || self.snapshot.would_ignore_file(&path.child("file"))
+        };
+        readings::ending(written).is_none_or(has_ending)
+            || readings::from_page(page, written).iter().any(is_there)
+    }
+
+    fn has_module(&self, dotted: &str) -> bool {
+        let mut endings = readings::module_files(dotted);
+        endings.push(dotted.replace('.', "/"));
+        endings
+            .iter()
+            .any(|ending| self.endings.with(ending).next().is_some())
+    }
+
+    fn has_task(&self, runner: Runner, task: &str) -> bool {
+        let texts = self.task_files.get(runner, || {
+            let files = self.snapshot.files().iter();
+            let files = files.filter(|file| Runner::of_file(&file.path) == Some(runner));
+            let contents = files.filter_map(|file| self.snapshot.content(file).ok());
+            contents.map(|bytes| text::decode(&bytes)).collect()
+        });
+        texts.iter().any(|text| runner.may_offer(text, task))
+    }
+
+    fn is_anothers(&self, mention: &Mention) -> bool {
+        let owner = match (&mention.program, mention.text.split_once('_')) {
+            (Some(program), _) => {
+                let program = program.rsplit('/').next();
+                program.filter(|program| is_one_of(OTHER_PROGRAMS, program))
+            }
+            (None, Some((first, _))) => {
+                Some(first).filter(|first| is_one_of(OTHER_VARIABLES, first))
+            }
+            (None, None) => None,
+        };
+        owner.is_some_and(|owner| {
+            let id = self.project_name.get_or_init(|| self.snapshot.project.id());
+            !id.split('/').any(|name| name.eq_ignore_ascii_case(owner))
+        })
+    }
+}
+
+/// The spellings of which any shows that what history lost lives on in another form.
+pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
+    let text = &mention.text;
+    match (mention.kind, loss.declared) {
+        // A program that still spells a path makes it, or looks for it among the reader's files.
+        (Kind::Path, _) => {
+            let ending = readings::ending(text).unwrap_or(text);
+            let name = loss.place.name();
+            let is_data = is_data_file(name) || name.starts_with('.');
+            vec![if is_data { name } else { ending }.to_owned()]
+        }
+        (Kind::Module, _) => vec![text.clone()],
+        (_, Some(Declared::Key)) => other_spellings(text),
+        (_, Some(Declared::Variable)) => {
+            // Libraries put the program's name before the name of a setting.
+            let setting = text.split_once('_').map(|(_, rest)| rest);
+            let setting = setting.filter(|rest| rest.contains('_'));
+            [Some(text.as_str()), setting]
+                .into_iter()
+                .flatten()
+                .flat_map(other_spellings)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a loss says anything about this mention. What only a test or an example declared is
+/// likely to be declared by the reader too, or to be shown in passing.
+pub fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
+    let is_incidental = is_test(&loss.place) || is_example(&loss.place);
+    let is_near =
+        !page.folder().is_empty() && loss.place.is_within(page.folder()) && !is_example(page);
+    mention.kind != Kind::Name || !is_incidental || is_near || mention.setting == Setting::Code
+}
+
+/// Not a path that any project might have.
+fn is_distinctive(written: &str) -> bool {
+    let ending = readings::ending(written).unwrap_or(written);
+    let without_extension = ending.rsplit_once('.').map_or(ending, |(stem, _)| stem);
+    let words: Vec<String> = without_extension.split('/').flat_map(name_words).collect();
+    let is_bare = !ending.contains('/');
+    if is_bare && (ending.starts_with('.') || (is_data_file(ending) && words.len() < 2)) {
+        return false;
+    }
+    !is_placeholder(ending) && words.iter().any(|word| !is_one_of(COMMON_PATH_WORDS, word))
+}

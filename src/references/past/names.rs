@@ -1,0 +1,305 @@
+//! Which old file declared a name, and when it stopped.
+//!
+//! History is too large to parse, so it is searched first: one pass over old versions notes where
+//! each name was last seen, and only the likeliest of those places are parsed.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::{Loss, MAX_OLD_BYTES, Question, Removal, renaming};
+use crate::core::memo::Memo;
+use crate::core::path::RepoPath;
+use crate::core::text;
+use crate::core::wording::is_one_of;
+use crate::evidence::renames::steps::file_renamed_in;
+use crate::references::mentions::Kind;
+use crate::references::readings;
+use crate::references::search::{Spellings, is_example, is_source, is_test};
+use crate::references::standing::is_foreign;
+use crate::repo::disk::ReadError;
+use crate::repo::git::ObjectId;
+use crate::repo::history::timeline::{FileHistory, Timeline};
+use crate::repo::progress::Progress;
+use crate::syntax::declarations::tasks::Runner;
+use crate::syntax::declarations::{self, Declarations, Declared};
+
+/// About how many old versions are searched, besides the last of each file.
+const MAX_SAMPLED: usize = 6000;
+/// How many files are parsed for one name.
+const MAX_PARSED: usize = 4;
+/// After this many missing versions, the clone is taken to have none.
+const MAX_MISSING: usize = 100;
+const DECLARING_WORDS: &str = "fn func def class struct enum type trait interface const static val \
+    var let function fun record";
+
+type Name<'q> = (&'q str, Kind);
+
+pub(super) struct Sightings<'t> {
+    timeline: &'t Timeline<'t>,
+    /// The likeliest to be a declaration first.
+    by_name: BTreeMap<Name<'t>, Vec<Sighting<'t>>>,
+    parsed: Memo<ObjectId, Declarations>,
+    /// How many old versions this clone lacks.
+    pub missing: usize,
+}
+
+/// The latest of a file's searched versions that has a name.
+struct Sighting<'t> {
+    file: &'t FileHistory,
+    version: usize,
+    likelihood: Likelihood,
+    /// The step at which the file lost the name.
+    end: Memo<(), usize>,
+}
+
+/// How much a place looks like a declaration.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    /// As in `value.name`.
+    Member,
+    Bare,
+    /// As in `class Name`.
+    Announced,
+}
+
+/// One pass over old versions.
+struct Search<'t> {
+    timeline: &'t Timeline<'t>,
+    spellings: Spellings<'t>,
+    /// The name of each spelling.
+    names: Vec<(&'t str, Kind)>,
+    /// Of each file, every so manyth version is searched.
+    stride: usize,
+    missing: AtomicUsize,
+}
+
+impl<'t> Sightings<'t> {
+    pub fn gather(
+        timeline: &'t Timeline<'t>,
+        questions: &'t BTreeSet<Question>,
+        may_differ: &(dyn Fn(&RepoPath) -> bool + Sync),
+    ) -> Self {
+        let wanted: BTreeSet<Name<'_>> = questions.iter().filter_map(name_in).collect();
+        let (names, spelled): (Vec<Name<'t>>, Vec<String>) = (wanted.iter())
+            .flat_map(|&name| {
+                readings::spellings(name.0, name.1)
+                    .into_iter()
+                    .map(move |own| (name, own))
+            })
+            .unzip();
+        let may_declare = |file: &&FileHistory| {
+            let path = &file.path;
+            declarations::may_declare(path)
+                && is_source(path)
+                && !is_foreign(path)
+                && may_differ(path)
+        };
+        let files: Vec<&FileHistory> = match wanted.is_empty() {
+            true => Vec::new(),
+            false => timeline.files().iter().filter(may_declare).collect(),
+        };
+        let versions: usize = files.iter().map(|file| file.versions.len()).sum();
+        let search = Search {
+            timeline,
+            spellings: Spellings::new(spelled.iter().map(String::as_str)),
+            names: names.clone(),
+            stride: versions.div_ceil(MAX_SAMPLED).next_power_of_two(),
+            missing: AtomicUsize::new(0),
+        };
+        log::debug!(
+            "searching one in {} of {versions} old versions of {} files for {} names",
+            search.stride,
+            files.len(),
+            wanted.len()
+        );
+        let progress = Progress::new("searching history", files.len());
+        let seen = files.par_iter().with_max_len(16).map(|file| {
+            progress.advance(1);
+            search.in_file(file)
+        });
+        let seen: Vec<BTreeMap<usize, (usize, Likelihood)>> = seen.collect();
+
+        let mut by_name: BTreeMap<Name<'t>, Vec<Sighting<'t>>> = BTreeMap::new();
+        for (file, seen) in files.into_iter().zip(seen) {
+            for (name, (version, likelihood)) in seen {
+                by_name.entry(names[name]).or_default().push(Sighting {
+                    file,
+                    version,
+                    likelihood,
+                    end: Memo::default(),
+                });
+            }
+        }
+        for sightings in by_name.values_mut() {
+            sightings.sort_by_key(|seen| Reverse(seen.rank()));
+            sightings.truncate(MAX_PARSED);
+        }
+        Self {
+            timeline,
+            by_name,
+            parsed: Memo::default(),
+            missing: search.missing.into_inner(),
+        }
+    }
+
+    /// `was_named` says whether the page had it before a step.
+    pub fn loss(&self, name: &str, kind: Kind, was_named: impl Fn(usize) -> bool) -> Option<Loss> {
+        let spelled = readings::spellings(name, kind);
+        let spellings = Spellings::new(spelled.iter().map(String::as_str));
+        let has = |bytes: &[u8]| match kind {
+            Kind::Task(runner) => runner.may_offer(&text::decode(bytes), name),
+            _ => spellings.is_any_in(bytes),
+        };
+        let sightings = self
+            .by_name
+            .iter()
+            .find(|(own, _)| **own == (name, kind))?
+            .1;
+        let (seen, step, declared) = sightings.iter().find_map(|seen| {
+            let step = *seen.end.get((), || self.end_of(seen, has));
+            // Dating is cheaper than parsing.
+            let declared = was_named(step).then(|| self.declared(seen, name, kind))??;
+            Some((seen, step, declared))
+        })?;
+
+        let file = seen.file;
+        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
+        let file_after = match file.after(step) {
+            Some(_) => Some(file),
+            None => file_renamed_in(self.timeline, file, step),
+        };
+        let successor = file_after.filter(|_| remover.is_some()).and_then(|after| {
+            let (old, new) = (self.read(file.before(step))?, self.read(after.after(step))?);
+            renaming::successor(name, kind, (&file.path, &old), (&after.path, &new))
+        });
+        Some(Loss {
+            place: file.path.clone(),
+            declared: Some(declared),
+            removal: remover.map(Removal::from),
+            successor,
+        })
+    }
+
+    fn read(&self, object: Option<ObjectId>) -> Option<Vec<u8>> {
+        self.timeline.read(object?, MAX_OLD_BYTES).ok()
+    }
+
+    /// The versions after the sighting were not all searched.
+    fn end_of(&self, seen: &Sighting<'_>, has: impl Fn(&[u8]) -> bool) -> usize {
+        let mut later = seen.file.versions[seen.version + 1..].iter();
+        let without =
+            later.find(|version| !self.read(version.object).is_some_and(|text| has(&text)));
+        without.map_or(self.timeline.next_step(), |version| version.step)
+    }
+
+    fn declared(&self, seen: &Sighting<'_>, name: &str, kind: Kind) -> Option<Declared> {
+        let path = &seen.file.path;
+        let object = seen.file.versions[seen.version].object?;
+        let parsed = self.parsed.get(object, || {
+            let bytes = self.read(Some(object)).unwrap_or_default();
+            Declarations::read(path, &text::decode(&bytes))
+        });
+        let (declared, _) = parsed.get(&readings::declared_name(name, kind))?;
+        let is_definition = matches!(declared, Declared::Function | Declared::Definition);
+        let fits = match kind {
+            Kind::Call => declared == Declared::Function && !is_test(path) && !is_example(path),
+            Kind::Task(_) => true,
+            // Tests and examples are full of other programs' settings.
+            _ => is_definition || !(is_test(path) || is_example(path)),
+        };
+        fits.then_some(declared)
+    }
+}
+
+impl Sighting<'_> {
+    fn rank(&self) -> impl Ord + use<> {
+        let path = &self.file.path;
+        let is_product = !is_test(path) && !is_example(path);
+        (
+            is_product,
+            self.likelihood,
+            self.file.versions[self.version].step,
+        )
+    }
+}
+
+impl Search<'_> {
+    /// For each name's first spelling, the latest version that has the name.
+    fn in_file(&self, file: &FileHistory) -> BTreeMap<usize, (usize, Likelihood)> {
+        let runner = Runner::of_file(&file.path);
+        let mut seen = BTreeMap::new();
+        for (position, version) in file.versions.iter().enumerate().rev() {
+            let is_last = file
+                .versions
+                .get(position + 1)
+                .is_none_or(|next| next.object.is_none());
+            let is_sampled = is_last || (position + 1) % self.stride == 0;
+            let Some(bytes) = version
+                .object
+                .filter(|_| is_sampled)
+                .and_then(|own| self.read(own))
+            else {
+                continue;
+            };
+            self.spellings.find(&bytes, |spelling, offset| {
+                let name = self.names[spelling];
+                if matches!(name.1, Kind::Task(own) if Some(own) != runner) {
+                    return;
+                }
+                let first_spelling = self.names.partition_point(|other| *other < name);
+                let best = seen
+                    .entry(first_spelling)
+                    .or_insert((position, Likelihood::Member));
+                if best.0 == position {
+                    best.1 = best.1.max(likelihood(&bytes[..offset]));
+                }
+            });
+        }
+        seen
+    }
+
+    fn read(&self, object: ObjectId) -> Option<Vec<u8>> {
+        if self.missing.load(Ordering::Relaxed) >= MAX_MISSING {
+            return None;
+        }
+        match self.timeline.read(object, MAX_OLD_BYTES) {
+            Ok(bytes) => Some(bytes),
+            Err(ReadError::TooLarge(_)) => None,
+            Err(_) => {
+                self.missing.fetch_add(1, Ordering::Relaxed);
+                None
+            }
+        }
+    }
+}
+
+fn name_in(question: &Question) -> Option<Name<'_>> {
+    match question {
+        Question::Mention { text, kind, .. } if !matches!(kind, Kind::Path | Kind::Module) => {
+            Some((text, *kind))
+        }
+        _ => None,
+    }
+}
+
+/// Judged by the text before the name.
+fn likelihood(before: &[u8]) -> Likelihood {
+    let before = &before[before.len().saturating_sub(80)..];
+    let line = before
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or(before);
+    let line = String::from_utf8_lossy(line);
+    let previous = line.split_whitespace().next_back().unwrap_or_default();
+    let is_go_method = line.starts_with("func (") && line.ends_with(") ");
+    if is_one_of(DECLARING_WORDS, previous) || is_go_method {
+        Likelihood::Announced
+    } else if line.ends_with(['.', ':']) && !line.ends_with("self.") {
+        Likelihood::Member
+    } else {
+        Likelihood::Bare
+    }
+}

@@ -1,0 +1,49 @@
+//! Looking for many names at once in many files.
+//!
+//! `spellings` searches one text. `presence` asks it of the project as it is now, and `endings`
+//! finds a path by its last parts.
+
+mod endings;
+mod presence;
+mod spellings;
+
+pub use self::endings::Endings;
+pub use self::presence::Presence;
+pub use self::spellings::{Spellings, other_spellings};
+use crate::core::path::RepoPath;
+use crate::core::wording::is_one_of;
+use crate::syntax::language::is_test_file;
+use crate::syntax::markup::Markup;
+
+/// Files that record or show things, and run nothing. A name lingers in them after it has gone.
+const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum patch diff map po pot \
+    svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz jar wasm bin db cast";
+const TEST_FOLDERS: &str = "test tests __tests__ testing e2e spec testdata test_data fixtures";
+const EXAMPLE_FOLDERS: &str =
+    "example examples sample samples demo demos doc docs template templates";
+
+/// Whether a name in this file shows that the project has it.
+pub fn is_source(path: &RepoPath) -> bool {
+    let name = path.name().to_ascii_lowercase();
+    Markup::of(path).is_none()
+        && !is_one_of(INERT_EXTENSIONS, &path.extension().to_ascii_lowercase())
+        && !name.contains("-lock.")
+        && !["changelog", "changes", "news", "llms"]
+            .iter()
+            .any(|record| name == *record || (name.starts_with(record) && name.ends_with(".txt")))
+        && !path.is_within(".sot")
+}
+
+pub fn is_test(path: &RepoPath) -> bool {
+    is_test_file(path) || is_in_one_of(TEST_FOLDERS, path)
+}
+
+pub fn is_example(path: &RepoPath) -> bool {
+    is_in_one_of(EXAMPLE_FOLDERS, path)
+}
+
+fn is_in_one_of(names: &str, path: &RepoPath) -> bool {
+    // Below `java`, folders are the parts of a package's name, such as `com.example`.
+    let mut folders = path.folder().split('/').take_while(|name| *name != "java");
+    folders.any(|folder| is_one_of(names, folder))
+}

@@ -1,0 +1,94 @@
+//! What a page is for, and so how much of it must be true today.
+
+use super::mentions::says_it_is_outdated;
+use super::pages::Page;
+use crate::core::path::RepoPath;
+use crate::core::wording::{is_one_of, name_words};
+use crate::syntax::markup::PassageKind;
+
+/// Folders whose pages are other people's, or are input to a program.
+const FOREIGN_FOLDERS: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty \
+    testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots golden \
+    site-packages";
+/// Words in a path or a title which make a page a record of its time.
+const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets history news newsfragments \
+    adr adrs decision decisions rfc rfcs proposal proposals proposed design designs \
+    plan plans planning roadmap audit audits postmortem postmortems incident incidents retrospective \
+    blog blogs post posts archive archived archives deprecated deprecations deprecation legacy obsolete \
+    removal migration migrating upgrade upgrading whatsnew versioned research investigation \
+    meeting meetings minutes todo announcement announcements breaking";
+/// The same, only as the whole name of a folder or file.
+const RECORD_NAMES: &str = "releases release-notes release_notes releasenotes relnotes whats-new specs \
+    notes dev-notes reports old attic enhancements keps";
+/// How many passages at the top of a page may hold its title and its banner.
+const OPENING_PASSAGES: usize = 4;
+
+/// Such a page is checked only if it is asked for by name.
+pub fn is_foreign(path: &RepoPath) -> bool {
+    let mut folders = path.folder().split('/');
+    folders.any(|folder| is_one_of(FOREIGN_FOLDERS, folder))
+}
+
+/// A record says how things once were, or were meant to be. Only its links must hold.
+pub fn is_record(page: &Page) -> bool {
+    has_record_path(&page.path) || has_record_opening(page)
+}
+
+pub fn has_record_path(path: &RepoPath) -> bool {
+    let without_extension = path.strip_suffix(path.extension()).unwrap_or(path);
+    without_extension
+        .trim_end_matches('.')
+        .split('/')
+        .any(|name| {
+            let words = name_words(name);
+            is_one_of(RECORD_NAMES, &name.to_ascii_lowercase())
+                || words.iter().any(|word| is_one_of(RECORD_WORDS, word))
+                || is_version_or_date(name)
+        })
+}
+
+/// Such as `v1.2`, `version-3.0`, `1.x` or `2024-05-01-launch`.
+fn is_version_or_date(name: &str) -> bool {
+    let number = name
+        .trim_start_matches("version-")
+        .trim_start_matches("release-");
+    let number = number.trim_start_matches('v');
+    let digits = number.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = &number.as_bytes()[digits..];
+    match (digits, rest) {
+        (1.., [b'.', b'0'..=b'9' | b'x', ..]) => true,
+        (4, [] | [b'-' | b'_', b'0'..=b'9', ..]) => number.starts_with("20"),
+        _ => false,
+    }
+}
+
+fn has_record_opening(page: &Page) -> bool {
+    let mut opening = page.parts.passages.iter().take(OPENING_PASSAGES);
+    let mut has_title = false;
+    opening.any(|passage| {
+        let text = page
+            .source
+            .text
+            .get(passage.span.clone())
+            .unwrap_or_default();
+        match passage.kind {
+            PassageKind::Heading(_) if !std::mem::replace(&mut has_title, true) => {
+                let mut words = text.split(|character: char| !character.is_alphanumeric());
+                words.any(|word| is_one_of(RECORD_WORDS, &word.to_lowercase()))
+            }
+            PassageKind::Paragraph | PassageKind::ListItem => {
+                says_it_is_outdated(text) || text.lines().any(is_a_record_field)
+            }
+            _ => false,
+        }
+    })
+}
+
+/// Such as `**Status:** accepted` or `Date: 2024-05-01`.
+fn is_a_record_field(line: &str) -> bool {
+    let field = line.split_once(':').map(|(field, _)| field);
+    let field = field
+        .unwrap_or_default()
+        .trim_matches(['*', '_', '-', '>', ' ']);
+    is_one_of("status date deciders", &field.to_ascii_lowercase())
+}
