@@ -14,6 +14,7 @@ mod large_tree;
 mod limits;
 mod missing;
 mod project;
+mod references;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
@@ -39,6 +40,10 @@ fn main() {
                 let repository = repository.expect("ONLY=warm needs a repository");
                 large_tree::measure_in_place(scratch, repository);
             }
+            "references" => {
+                let repository = repository.expect("ONLY=references needs a repository");
+                references::measure(scratch, repository);
+            }
             "tree" => large_tree::measure(scratch, repository),
             "scale" => {
                 everyday::measure(scratch);
@@ -50,7 +55,9 @@ fn main() {
                 history::measure(scratch);
                 missing::measure_in_large_tree(scratch, repository);
             }
-            _ => panic!("ONLY takes warm, tree, scale, growth or interfaces, not `{part}`"),
+            _ => panic!(
+                "ONLY takes warm, tree, scale, growth, interfaces or references, not `{part}`"
+            ),
         }
     }
 }

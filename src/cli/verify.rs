@@ -332,6 +332,7 @@ impl VaultFlags {
     fn options(self, flags: &GateFlags) -> documents::Options {
         documents::Options {
             paths: Vec::new(),
+            changed: None,
             strict: flags.is_strict(),
             sources: self.sources,
             repositories: self.repositories,

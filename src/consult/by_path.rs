@@ -14,6 +14,7 @@ use crate::doc_drift;
 use crate::registry::locations::Locations;
 use crate::registry::{Entry, Registry, Relation};
 use crate::repo::authorship::{self, Committer};
+use crate::repo::git::AUTHORSHIP_COMMITS;
 use crate::repo::project::Project;
 use crate::syntax::codeowners::CodeOwners;
 
@@ -167,7 +168,11 @@ impl<'p, 'r> Lookup<'p, 'r> {
     }
 
     fn top_committers(&self, path: &RepoPath) -> Option<Fallback> {
-        let changes = self.project.git.as_ref()?.recent_changes(path);
+        let changes = self
+            .project
+            .git
+            .as_ref()?
+            .recent_changes(path, AUTHORSHIP_COMMITS);
         let committers = authorship::top_committers(&changes, &[path]).pop()?;
         if committers.is_empty() {
             return None;

@@ -39,6 +39,7 @@ pub enum FindingKind {
     SkippedNoBaseline,
     Timeout,
     Todo,
+    TooBroad,
     Truncated,
     Uncomparable,
     Undated,

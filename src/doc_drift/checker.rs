@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::breadth;
 use super::covered::{CoveredDocs, Doc};
 use super::inspect::{Inspector, PullRequest};
 use super::weakening::earlier_docs;
@@ -70,11 +71,12 @@ pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
         }
         findings.extend(checked.findings);
     }
-    Some(DocumentResult::new(
-        &CHECKS,
-        findings,
-        count(docs.len(), "covered doc"),
-    ))
+    let mut result = DocumentResult::new(&CHECKS, findings, count(docs.len(), "covered doc"));
+    // Nobody stops to rework a rule in the middle of a commit.
+    if !context.gate.staged && !context.is_over_merge_base() {
+        result.advice = breadth::advise(now.scope.snapshot, &docs);
+    }
+    Some(result)
 }
 
 /// A rule that cannot be used may be about the very doc that was asked for.

@@ -125,6 +125,7 @@ impl Confirmable for Candidate<'_> {
             doc: doc.path.clone(),
             doc_digest: Digest::of_file(content.doc),
             covers: doc.rules.to_stored(),
+            with_pages: doc.rules.is_with_pages(),
             digest: content.covered,
             tokens: subject.and_then(|subject| self.scope.layout_free_digest(subject)),
         })?;

@@ -1,29 +1,27 @@
 //! Turns a doc's changed files into findings, and says why each matters.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::mentions::{self, Mention};
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
 use crate::core::hash::Hash;
-use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
-use crate::core::source::{Place, Source};
-use crate::core::text;
+use crate::core::source::Place;
 use crate::core::wording::{shell_word, some_of};
-use crate::evidence::{ChangeKind, Comparer, Difference, Evidence, FileChange};
+use crate::evidence::renames::{Lost, Memory, Renames};
+use crate::evidence::{ChangeKind, Comparer, Difference, FileChange};
+use crate::references::change::{Losses, Suspicion};
+use crate::repo::history::History;
 use crate::repo::snapshot::{Snapshot, View};
-use crate::syntax::markdown::Page;
 
 /// What happened to a covered file.
-enum Event<'a> {
+enum Event {
     Added,
     Edited,
     Deleted,
-    Renamed(&'a RepoPath),
+    Renamed(RepoPath),
     /// It is still on disk, but no longer counts.
     OutOfSight,
 }
@@ -32,17 +30,29 @@ enum Event<'a> {
 /// the finding is simply the plain one.
 pub(super) struct Explainer<'s> {
     snapshot: &'s Snapshot<'s>,
+    /// The merge base, in a pull request.
+    then: Option<&'s Snapshot<'s>>,
+    history: &'s History<'s>,
     pub comparer: &'s Comparer<'s>,
-    /// For a file and its old hash, the words that it had and no longer has.
-    lost_words: Memo<(RepoPath, Option<Hash>), HashSet<String>>,
+    losses: Losses<'s>,
 }
 
-/// One doc's part of the work.
-struct Case<'a> {
-    doc: &'a RepoPath,
-    evidence: &'a Evidence<'a>,
-    difference: &'a Difference,
-    mentions: OnceCell<Vec<Mention>>,
+/// A finding, before it is known whether what the doc names is gone from the whole project.
+pub(super) struct Draft {
+    finding: Finding,
+    /// What happened to the file.
+    event: String,
+    suspicions: Vec<Suspicion>,
+}
+
+impl From<Finding> for Draft {
+    fn from(finding: Finding) -> Self {
+        Self {
+            finding,
+            event: String::new(),
+            suspicions: Vec::new(),
+        }
+    }
 }
 
 pub(super) fn drift(doc: &RepoPath, detail: String) -> Finding {
@@ -55,7 +65,7 @@ pub(super) fn drift(doc: &RepoPath, detail: String) -> Finding {
         .help(help)
 }
 
-impl Event<'_> {
+impl Event {
     fn in_words(&self) -> String {
         match self {
             Self::Added => "was added".into(),
@@ -82,38 +92,49 @@ impl Event<'_> {
 }
 
 impl<'s> Explainer<'s> {
-    pub fn new(snapshot: &'s Snapshot<'s>, comparer: &'s Comparer<'s>) -> Self {
+    pub fn new(
+        snapshot: &'s Snapshot<'s>,
+        then: Option<&'s Snapshot<'s>>,
+        history: &'s History<'s>,
+        comparer: &'s Comparer<'s>,
+    ) -> Self {
         Self {
             snapshot,
+            then,
+            history,
             comparer,
-            lost_words: Memo::default(),
+            losses: Losses::new(snapshot),
         }
     }
 
-    /// A finding for each of `files`, which are among those of `difference`.
-    pub fn findings(
+    /// A draft for each of `files`, which are among those of `difference`.
+    pub fn drafts(
         &self,
         doc: &RepoPath,
-        evidence: &Evidence<'_>,
         difference: &Difference,
         files: &[&FileChange],
-    ) -> Vec<Finding> {
-        let case = Case {
-            doc,
-            evidence,
-            difference,
-            mentions: OnceCell::new(),
-        };
+    ) -> Vec<Draft> {
         let events = self.events(files).into_iter();
-        let mut findings: Vec<Finding> = events
-            .map(|(file, event)| self.finding(&case, file, &event))
+        let mut drafts: Vec<Draft> = events
+            .map(|(file, event)| self.draft(doc, difference, file, &event))
             .collect();
-        findings.sort_by(|a, b| a.trigger.cmp(&b.trigger));
-        findings
+        drafts.sort_by(|a, b| a.finding.trigger.cmp(&b.finding.trigger));
+        drafts
     }
 
-    /// A file that was removed and one that was added with its content are one event.
-    fn events<'f>(&self, files: &[&'f FileChange]) -> Vec<(&'f FileChange, Event<'f>)> {
+    /// The findings of each doc. The project is searched once for the names of all.
+    pub fn finish(&self, mut drafts: Vec<Vec<Draft>>) -> Vec<Vec<Finding>> {
+        let suspicions = drafts
+            .iter_mut()
+            .flatten()
+            .map(|draft| &mut draft.suspicions);
+        self.losses.keep_gone(suspicions.collect());
+        let finish = |own: Vec<Draft>| own.into_iter().map(Draft::finish).collect();
+        drafts.into_iter().map(finish).collect()
+    }
+
+    /// A file that was removed and the one that it became are one event.
+    fn events<'f>(&self, files: &[&'f FileChange]) -> Vec<(&'f FileChange, Event)> {
         let mut added: HashMap<Option<Hash>, Vec<&FileChange>> = HashMap::default();
         for file in files
             .iter()
@@ -128,20 +149,42 @@ impl<'s> Explainer<'s> {
                 ChangeKind::Added => continue,
                 ChangeKind::Changed => Event::Edited,
                 ChangeKind::Removed => match added.get_mut(&file.before).and_then(Vec::pop) {
-                    Some(twin) => Event::Renamed(&twin.path),
+                    Some(twin) => Event::Renamed(twin.path.clone()),
                     None if self.is_still_there(&file.path) => Event::OutOfSight,
                     None => Event::Deleted,
                 },
             };
             events.push((file, event));
         }
-        events.extend(
-            added
-                .into_values()
-                .flatten()
-                .map(|file| (file, Event::Added)),
-        );
+        let new_names = self.follow_deleted(&mut events);
+        let added = added.into_values().flatten();
+        let added = added.filter(|file| !new_names.contains(&file.path));
+        events.extend(added.map(|file| (file, Event::Added)));
         events
+    }
+
+    /// Finds those that were edited as they moved, or moved out of what the doc covers. Returns
+    /// their new names.
+    fn follow_deleted(&self, events: &mut [(&FileChange, Event)]) -> BTreeSet<RepoPath> {
+        let deleted = events
+            .iter_mut()
+            .filter(|(_, event)| matches!(event, Event::Deleted));
+        let (paths, events): (Vec<&RepoPath>, Vec<&mut Event>) =
+            deleted.map(|(file, event)| (&file.path, event)).unzip();
+        let renames = Renames::new(self.snapshot, self.history);
+        let found = match self.then {
+            Some(then) => renames.follow_from(then, &paths),
+            None => {
+                let lost = paths.iter().map(|path| Lost::new(path, Memory::Nothing));
+                renames.follow_all(&Vec::from_iter(lost))
+            }
+        };
+        for (event, new) in events.into_iter().zip(&found) {
+            if let Some(new) = new {
+                *event = Event::Renamed(new.clone());
+            }
+        }
+        found.into_iter().flatten().collect()
     }
 
     fn is_still_there(&self, path: &RepoPath) -> bool {
@@ -149,110 +192,62 @@ impl<'s> Explainer<'s> {
             || (self.snapshot.view == View::WorkTree && self.snapshot.project.has(path))
     }
 
-    fn finding(&self, case: &Case<'_>, file: &FileChange, event: &Event<'_>) -> Finding {
-        let Case { doc, .. } = case;
+    fn draft(
+        &self,
+        doc: &RepoPath,
+        difference: &Difference,
+        file: &FileChange,
+        event: &Event,
+    ) -> Draft {
         let what = format!("`{}` {}", file.path, event.in_words());
-        let lost = self.lost_mentions(case, file, event);
-        let mut finding = match lost.split_first() {
-            None => drift(doc, format!("`{doc}` may be out of date: {what}")),
-            Some((first, others)) => {
-                let also = others
-                    .iter()
-                    .map(|other| format!("`{}` on line {}", other.name(), other.place().line));
-                drift(
-                    doc,
-                    format!("`{doc}` names `{}`, which is gone: {what}", first.name()),
-                )
-                .at(first.place().clone())
-                .notes((!others.is_empty()).then(|| format!("also gone: {}", some_of(also, 5))))
-            }
+        let kind = if event.takes_a_name_away() {
+            FindingKind::Removed
+        } else {
+            FindingKind::Changed
         };
-        finding.lost = lost
-            .iter()
-            .map(|mention| mention.name().to_owned())
-            .collect();
-        let is_removal = event.takes_a_name_away() || !lost.is_empty();
         let version = file
             .after
             .map_or_else(|| "gone".to_owned(), |hash| hash.to_string());
-        finding
-            .kind(if is_removal {
-                FindingKind::Removed
-            } else {
-                FindingKind::Changed
-            })
+        let finding = drift(doc, format!("`{doc}` may be out of date: {what}"))
+            .kind(kind)
             .trigger(event.trigger(&file.path))
-            .about([format!("{} {version}", file.path)])
-    }
+            .about([format!("{} {version}", file.path)]);
 
-    /// What the doc names that went with this change.
-    fn lost_mentions<'c>(
-        &self,
-        case: &'c Case<'_>,
-        file: &FileChange,
-        event: &Event<'_>,
-    ) -> Vec<&'c Mention> {
-        if matches!(event, Event::Added | Event::OutOfSight) {
-            return Vec::new();
+        let mut suspicions = Vec::new();
+        if !matches!(event, Event::Added | Event::OutOfSight) {
+            let old_text = || Some(self.comparer.old_text(difference, file).ok()?.bytes);
+            suspicions = self.losses.suspect(doc, &file.path, file.before, old_text);
         }
-        let lost_words = self.lost_words(case.difference, file);
-        if lost_words.is_empty() && !event.takes_a_name_away() {
-            return Vec::new();
+        Draft {
+            finding,
+            event: what,
+            suspicions,
         }
-        let mentions = case.mentions.get_or_init(|| {
-            let bytes = self.snapshot.read(case.doc).unwrap_or_default();
-            mentions::in_page(
-                &Page::parse(Source::decode(case.doc.as_str(), &bytes)),
-                case.doc,
-            )
-        });
-        let lost = mentions.iter().filter(|mention| match mention {
-            Mention::Path(readings, _) => {
-                event.takes_a_name_away()
-                    && readings
-                        .iter()
-                        .any(|named| self.vanished_with(named, &file.path))
-            }
-            Mention::Word(word, _) => {
-                lost_words.contains(word) && !self.still_has(case.evidence, word)
-            }
-        });
-        lost.collect()
     }
+}
 
-    fn lost_words(&self, difference: &Difference, file: &FileChange) -> Arc<HashSet<String>> {
-        self.lost_words.get((file.path.clone(), file.before), || {
-            let old = match self.comparer.old_text(difference, file) {
-                Ok(old) if !text::is_binary(&old.bytes) => text::decode(&old.bytes),
-                _ => return HashSet::default(),
-            };
-            let new = text::decode(&self.snapshot.read(&file.path).unwrap_or_default());
-            let kept: HashSet<&str> = mentions::words(&new).collect();
-            mentions::words(&old)
-                .filter(|word| !kept.contains(word))
-                .map(str::to_owned)
-                .collect()
-        })
-    }
-
-    /// Whether `named` was the removed file, the end of its path, or a folder that went with it.
-    fn vanished_with(&self, named: &RepoPath, removed: &RepoPath) -> bool {
-        let is_its_end = removed
-            .strip_suffix(named.as_str())
-            .is_some_and(|start| start.ends_with('/'));
-        (removed.is_within(named) || is_its_end)
-            && self.snapshot.file(named).is_none()
-            && self.snapshot.below(named).is_empty()
-    }
-
-    /// A name that moved from one covered file to another is not gone.
-    fn still_has(&self, evidence: &Evidence<'_>, word: &str) -> bool {
-        let mut texts = evidence
-            .files()
-            .filter_map(|file| self.snapshot.content(file).ok());
-        texts.any(|bytes| {
-            memchr::memmem::find(&bytes, word.as_bytes()).is_some()
-                && mentions::words(&text::decode(&bytes)).any(|own| own == word)
-        })
+impl Draft {
+    fn finish(self) -> Finding {
+        let Some((first, others)) = self.suspicions.split_first() else {
+            return self.finding;
+        };
+        let also = others.iter();
+        let also = also.map(|other| format!("`{}` on line {}", other.name(), other.place.line));
+        let mut finding = (self.finding)
+            .kind(FindingKind::Removed)
+            .at(first.place.clone())
+            .notes((!others.is_empty()).then(|| format!("also gone: {}", some_of(also, 5))));
+        let doc = &finding.subject;
+        finding.detail = format!(
+            "`{doc}` names `{}`, which is gone: {}",
+            first.name(),
+            self.event
+        );
+        finding.lost = self
+            .suspicions
+            .iter()
+            .map(|lost| lost.name().to_owned())
+            .collect();
+        finding
     }
 }

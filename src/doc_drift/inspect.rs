@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::baseline::{self, Baseline};
 use super::covered::{Doc, DocContent};
-use super::explain::{self, Explainer};
+use super::explain::{self, Draft, Explainer};
 use super::observed::DocVersions;
 use super::record::{self, DocRecord};
 use super::rules::Rules;
@@ -54,8 +54,10 @@ struct Open<'s> {
     position: usize,
     evidence: Evidence<'s>,
     version: Version<'s>,
-    /// The rules that a local baseline was made under, if they have been edited since.
+    /// The rules that the baseline was made under, if they were others.
     old_rules: Option<Rules>,
+    /// Whether the doc changed too.
+    is_updated: bool,
 }
 
 impl<'s> PullRequest<'s> {
@@ -114,14 +116,19 @@ impl<'s> Inspector<'s> {
         let mut recorded = Vec::new();
         let mut by_merge_base = Vec::new();
         for (position, baseline) in baselines.into_iter().enumerate() {
+            let (baseline, is_updated) = match baseline {
+                Baseline::Updated(baseline) => (*baseline, true),
+                baseline => (baseline, false),
+            };
             let (version, old_rules) = match baseline {
-                Baseline::Confirmed(version) => (version.into(), None),
-                Baseline::Observed(version, old_rules) => (version.into(), old_rules),
+                Baseline::Confirmed(version, rules) | Baseline::Observed(version, rules) => {
+                    (version.into(), rules)
+                }
                 Baseline::MergeBase(rules) => {
-                    by_merge_base.push((position, rules));
+                    by_merge_base.push((position, rules, is_updated));
                     continue;
                 }
-                Baseline::Settled | Baseline::Missing | Baseline::Lost => continue,
+                _ => continue,
             };
             let evidence = docs[position].evidence.clone();
             recorded.push(Open {
@@ -129,6 +136,7 @@ impl<'s> Inspector<'s> {
                 evidence,
                 version,
                 old_rules,
+                is_updated,
             });
         }
         self.compare(self.scope, &recorded, &mut checked, budget);
@@ -201,26 +209,28 @@ impl<'s> Inspector<'s> {
             .collect();
         let comparisons = comparer.compare_all(&questions, budget);
 
-        let explainer = Explainer::new(scope.snapshot, &comparer);
-        let findings: Vec<Vec<Finding>> = open
+        let then = base.map(|base| base.snapshot);
+        let explainer = Explainer::new(scope.snapshot, then, self.history, &comparer);
+        let drafts: Vec<Vec<Draft>> = open
             .par_iter()
             .zip(comparisons)
             .map(|(open, comparison)| {
-                self.findings(checked[open.position].doc, open, comparison, &explainer)
+                self.drafts(checked[open.position].doc, open, comparison, &explainer)
             })
             .collect();
-        for (open, findings) in open.iter().zip(findings) {
+        for (open, mut findings) in open.iter().zip(explainer.finish(drafts)) {
+            findings.retain(|finding| !open.is_updated || !finding.lost.is_empty());
             checked[open.position].findings.extend(findings);
         }
     }
 
-    fn findings(
+    fn drafts(
         &self,
         doc: &Doc<'_>,
         open: &Open<'_>,
         comparison: Comparison,
         explainer: &Explainer<'_>,
-    ) -> Vec<Finding> {
+    ) -> Vec<Draft> {
         let mut difference = match (comparison.outcome, comparison.difference) {
             (Outcome::Unchanged | Outcome::Moved | Outcome::Reformatted, _) => return Vec::new(),
             (Outcome::Unknown(why), _) => {
@@ -228,11 +238,11 @@ impl<'s> Inspector<'s> {
                     Some(error) => error.remedy(),
                     None => "make it readable here".into(),
                 };
-                return vec![self.unchecked(doc, &why, &help)];
+                return vec![self.unchecked(doc, &why, &help).into()];
             }
             (_, Some(Ok(difference))) => difference,
-            (_, Some(Err(why))) => return vec![self.unnamed(doc, why)],
-            (_, None) => return vec![self.unnamed(doc, self.history.gap())],
+            (_, Some(Err(why))) => return vec![self.unnamed(doc, why).into()],
+            (_, None) => return vec![self.unnamed(doc, self.history.gap()).into()],
         };
         if let Some(old_rules) = &open.old_rules {
             // A file that only came into or left the rules' sight has not changed.
@@ -247,7 +257,7 @@ impl<'s> Inspector<'s> {
             // Only this machine can see that they were merely reformatted, and it does not decide.
             files.extend(&difference.files);
         }
-        explainer.findings(&doc.path, &open.evidence, &difference, &files)
+        explainer.drafts(&doc.path, &difference, &files)
     }
 
     fn unchecked(&self, doc: &Doc<'_>, why: &str, help: &str) -> Finding {
@@ -269,12 +279,12 @@ impl<'s> Inspector<'s> {
 }
 
 fn against_merge_base<'a>(
-    docs: Vec<(usize, Rules)>,
+    docs: Vec<(usize, Rules, bool)>,
     scope: &'a Scope<'a>,
     base: &'a Scope<'a>,
 ) -> Vec<Open<'a>> {
-    scope.index_patterns(docs.iter().flat_map(|(_, rules)| rules.patterns()));
-    let open = docs.into_par_iter().map(|(position, rules)| {
+    scope.index_patterns(docs.iter().flat_map(|(_, rules, _)| rules.patterns()));
+    let open = docs.into_par_iter().map(|(position, rules, is_updated)| {
         let address = Address::Files(Arc::new(rules));
         Open {
             position,
@@ -284,6 +294,7 @@ fn against_merge_base<'a>(
                 address,
             },
             old_rules: None,
+            is_updated,
         }
     });
     open.collect()

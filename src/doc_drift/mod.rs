@@ -5,13 +5,13 @@
 //! base, or as this machine remembers.
 
 mod baseline;
+mod breadth;
 mod checker;
 pub mod confirm;
 mod covered;
 pub mod docowners;
 mod explain;
 mod inspect;
-mod mentions;
 pub mod observed;
 pub mod record;
 mod rules;

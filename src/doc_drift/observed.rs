@@ -27,6 +27,9 @@ pub(super) struct DocObservation {
     /// confirmed.
     pub digest: Option<Digest>,
     pub rules: Vec<Vec<String>>,
+    /// As in a confirmation.
+    #[serde(default)]
+    pub with_pages: bool,
 }
 
 impl Observed for DocVersions {
@@ -55,6 +58,7 @@ pub(super) fn baseline_of(
         doc: hash,
         digest: None,
         rules: doc.rules.to_stored(),
+        with_pages: doc.rules.is_with_pages(),
     })
 }
 
@@ -101,5 +105,6 @@ fn next_baseline(
         doc: content.doc.to_string(),
         digest: Some(content.covered),
         rules: item.doc.rules.to_stored(),
+        with_pages: item.doc.rules.is_with_pages(),
     })
 }

@@ -22,6 +22,9 @@ pub struct DocRecord {
     pub doc_digest: Digest,
     /// The patterns of each of its rules.
     pub covers: Vec<Vec<String>>,
+    /// Whether `digest` counts the pages of a docs folder that a pattern names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub with_pages: bool,
     pub digest: Digest,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tokens: Option<LayoutFreeDigest>,

@@ -12,12 +12,15 @@ use crate::repo::snapshot::{File, Patterns};
 use crate::syntax::language::is_test_file;
 
 const TEST_FOLDERS: &str = "test tests __tests__ testdata __snapshots__ __mocks__ __fixtures__ e2e";
+const DOC_FOLDERS: &str = "doc docs documentation";
 const DOC_EXTENSIONS: &str = "md mdx rst adoc";
 
 /// The patterns of one line.
 pub struct Rule {
     patterns: Vec<String>,
     compiled: OnceLock<Patterns>,
+    /// Whether a pattern names a folder of docs, and so asks for the pages in it.
+    with_pages: bool,
 }
 
 /// All the lines that name one doc.
@@ -29,6 +32,10 @@ fn is_test(path: &RepoPath) -> bool {
         .split('/')
         .any(|folder| is_one_of(TEST_FOLDERS, folder))
         || is_test_file(path)
+}
+
+fn names_doc_folder(path: &str) -> bool {
+    path.split('/').any(|name| is_one_of(DOC_FOLDERS, name))
 }
 
 /// The files that a pattern could match.
@@ -45,7 +52,9 @@ pub(super) fn within_reach<'a, 's>(scope: &'a Scope<'s>, pattern: &str) -> Cow<'
 
 impl Rule {
     pub fn new(patterns: Vec<String>) -> Self {
+        let mut positive = patterns.iter().filter(|pattern| !pattern.starts_with('!'));
         Self {
+            with_pages: positive.any(|pattern| names_doc_folder(pattern)),
             patterns,
             compiled: OnceLock::new(),
         }
@@ -76,6 +85,7 @@ impl Rule {
         self.selects(path)
             && (!is_test(path) || asked().any(|pattern| pattern == path.as_str()))
             && (!is_one_of(DOC_EXTENSIONS, extension)
+                || (self.with_pages && names_doc_folder(path.folder()))
                 || asked().any(|pattern| pattern.ends_with(extension)))
             && (!path.starts_with("docs/") || asked().any(|pattern| pattern.starts_with("docs")))
     }
@@ -112,6 +122,20 @@ impl Rules {
 
     pub fn to_stored(&self) -> Vec<Vec<String>> {
         self.0.iter().map(|rule| rule.patterns.clone()).collect()
+    }
+
+    /// Whether a record of these rules must say that its digest counts the pages of a docs folder.
+    pub fn is_with_pages(&self) -> bool {
+        self.0.iter().any(|rule| rule.with_pages)
+    }
+
+    /// As a record that does not say so read them.
+    pub fn without_pages(&self) -> Self {
+        let without = |rule: &Arc<Rule>| Rule {
+            with_pages: false,
+            ..Rule::new(rule.patterns.clone())
+        };
+        Self(self.0.iter().map(without).map(Arc::new).collect())
     }
 
     pub fn add(&mut self, rule: &Arc<Rule>) {

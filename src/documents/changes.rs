@@ -52,8 +52,12 @@ impl Context<'_> {
         base: ProjectState<'_>,
         paths: &[&'p RepoPath],
     ) -> BTreeSet<&'p RepoPath> {
-        hash_all(base.scope, paths);
-        hash_all(self.now.scope, paths);
+        let mut paths = paths.to_vec();
+        if let Some(changed) = &self.options.changed {
+            paths.retain(|path| changed.contains(*path));
+        }
+        hash_all(base.scope, &paths);
+        hash_all(self.now.scope, &paths);
         let is_edited = |path: &&RepoPath| {
             regular_file(self.now.scope, path).is_none()
                 || !self.now.scope.has_same_file(base.scope, path)

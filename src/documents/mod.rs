@@ -3,6 +3,7 @@
 mod changes;
 pub mod sources;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use self::changes::Words;
@@ -33,6 +34,8 @@ pub enum Grounding {
 pub struct Options {
     /// Check only the documents at or below these. Empty means all.
     pub paths: Vec<RepoPath>,
+    /// The only files that can differ from the merge base, where the caller knows that.
+    pub changed: Option<BTreeSet<RepoPath>>,
     pub strict: bool,
     pub sources: Grounding,
     /// Where each repository that a fingerprint names is checked out.
@@ -90,6 +93,12 @@ impl Context<'_> {
         Ok(Page::parse(Source::decode(path.to_string(), &bytes)))
     }
 
+    /// Whether the merge base itself is being judged, to learn what is inherited.
+    pub fn is_over_merge_base(&self) -> bool {
+        let is_now = |base: ProjectState<'_>| std::ptr::addr_eq(base.scope, self.now.scope);
+        self.merge_base.is_some_and(is_now)
+    }
+
     pub fn wants(&self, path: &RepoPath) -> bool {
         self.options.paths.is_empty()
             || self
@@ -112,6 +121,8 @@ pub fn unreadable(path: &RepoPath, cause: &ReadError) -> Finding {
 pub struct DocumentResult {
     pub checks: Vec<(Check, Coverage)>,
     pub findings: Vec<Finding>,
+    /// Notes, which no policy raises.
+    pub advice: Vec<Finding>,
     pub examined: String,
     /// What programs are told beyond the findings, under a key of its own.
     pub details: Option<(&'static str, serde_json::Value)>,
@@ -125,6 +136,7 @@ impl DocumentResult {
                 .map(|check| (*check, Coverage::Examined))
                 .collect(),
             findings,
+            advice: Vec::new(),
             examined,
             details: None,
         }

@@ -81,7 +81,7 @@ fn verify_groups(project: &Project, groups: &[Group], options: &Options) -> Resu
         return Err(nothing_to_check(project, groups, &options.documents.paths));
     }
     let proposed = options.registry.proposal.iter().flat_map(Proposal::entries);
-    verdict.advice = proposed.filter_map(rubric::advise).collect();
+    verdict.advice.extend(proposed.filter_map(rubric::advise));
     Ok(with_prefix(project, verdict))
 }
 

@@ -79,12 +79,6 @@ impl<'s> Pass<'_, 's> {
         self.now.registry
     }
 
-    /// Whether this pass judges the merge base itself, to learn what is inherited.
-    pub fn is_over_merge_base(&self) -> bool {
-        self.merge_base
-            .is_some_and(|base| std::ptr::eq(base.scope, self.now.scope))
-    }
-
     /// How each entry stands. Making it is parallel work, so ask once before the checks that share
     /// it run side by side.
     pub fn drift(&self) -> &DriftReport<'s> {

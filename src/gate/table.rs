@@ -143,6 +143,7 @@ pub(super) fn run(group: Group, pass: &Pass<'_, '_>) -> Verdict {
             verdict.cover(check, coverage);
         }
         verdict.findings.extend(part.findings);
+        verdict.advice.extend(part.advice);
         verdict.examined.push(part.examined);
         verdict.details.extend(part.details);
     }
@@ -205,7 +206,7 @@ fn unregistered(pass: &Pass<'_, '_>) -> CheckResult {
 
 fn drift_commands(pass: &Pass<'_, '_>) -> CheckResult {
     // The merge base is not checked out, so its commands would run against the wrong files.
-    let mode = if pass.options.registry.exec_drift_checks && !pass.is_over_merge_base() {
+    let mode = if pass.options.registry.exec_drift_checks && !pass.documents.is_over_merge_base() {
         k3_drift_commands::Mode::Execute
     } else {
         k3_drift_commands::Mode::LookUp

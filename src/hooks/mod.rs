@@ -8,6 +8,7 @@ pub mod host;
 pub mod installation;
 mod payload;
 pub mod pre_commit;
+mod references;
 pub mod run;
 pub mod settings;
 mod timeout;

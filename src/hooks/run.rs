@@ -1,20 +1,22 @@
 //! What an agent's hook does: a shadow pass, told as a briefing at the start and as news at the
-//! end of each turn.
+//! end of each turn, together with the references that the turn broke.
 //!
 //! The agent waits for it, and may take another turn for whatever it says. So a hook answers within
 //! a time limit, tells each thing once, and says nothing after a turn that it caused itself.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::thread;
 use std::time::Instant;
 
 use super::host::{Event, Host, Reply};
 use super::installation::HookStatus;
 use super::payload::Payload;
-use super::settings;
 use super::timeout::within;
+use super::{references, settings};
 use crate::consult::Overview;
 use crate::core::error::{Error, ErrorCode, Result};
+use crate::core::finding::Finding;
 use crate::core::hash::Hash;
 use crate::output::agent::{self, Item};
 use crate::propose::{self, Options, Proposals, Search};
@@ -62,14 +64,17 @@ pub fn run(called_as: Host, event: Event, registry: Option<PathBuf>) -> Option<R
         return stay_silent("the host's own hook will answer");
     }
     // A registry that is there and cannot be read is reported by the pass.
-    if matches!(project.read_registry(), Err(ReadError::Missing)) {
-        return stay_silent("there is no registry");
-    }
+    let has_registry = !matches!(project.read_registry(), Err(ReadError::Missing));
 
-    let pass = shadow_pass(whereabouts, event, started);
-    let text = match event {
-        Event::Start => briefing(&project, &pass, host),
-        Event::Stop => news(&project, &pass, host),
+    let (pass, broken) = thread::scope(|threads| {
+        let broken = threads.spawn(|| broken_references(whereabouts.clone(), event, started));
+        let pass = has_registry.then(|| shadow_pass(whereabouts.clone(), event, started));
+        (pass, broken.join().unwrap_or_else(|_| Ok(Vec::new())))
+    });
+    let text = match (event, &pass) {
+        (Event::Start, None) => return stay_silent("there is no registry"),
+        (Event::Start, Some(pass)) => briefing(&project, pass, host),
+        (Event::Stop, _) => news(&project, pass.as_ref(), &broken, host),
     };
     Some(host.reply(event, text?))
 }
@@ -84,6 +89,7 @@ fn is_installed(project: &Project, host: Host) -> bool {
 }
 
 /// How to find the project. The pass runs on another thread, and finds it again there.
+#[derive(Clone)]
 struct Whereabouts {
     folder: PathBuf,
     registry: Option<PathBuf>,
@@ -122,16 +128,32 @@ fn shadow_pass(whereabouts: Whereabouts, event: Event, started: Instant) -> Resu
         deadline: Some((scanning_ends, limit)),
         ..Options::default()
     };
-    let time_left = clock::seconds(limit.value).saturating_sub(started.elapsed());
-    let finished = within(time_left, move || {
+    let advice = "run `sot detect-propose --shadow` once by hand to fill the caches";
+    in_time(started, advice, move || {
         propose::propose(&whereabouts.project()?, &options)
-    });
-    finished.unwrap_or_else(|| {
-        Err(Error::new(
-            ErrorCode::Timeout,
-            format!("the check did not finish within {limit}"),
-            "run `sot detect-propose --shadow` once by hand to fill the caches",
-        ))
+    })
+}
+
+fn broken_references(
+    whereabouts: Whereabouts,
+    event: Event,
+    started: Instant,
+) -> Result<Vec<Finding>> {
+    in_time(started, "run `sot verify refs --since HEAD`", move || {
+        references::broken_in_turn(&whereabouts.project()?, event)
+    })
+}
+
+fn in_time<T: Send + 'static>(
+    started: Instant,
+    advice: &str,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let limit = env::limit("HOOK_MAX_SECONDS", DEFAULT_MAX_SECONDS);
+    let time_left = clock::seconds(limit.value).saturating_sub(started.elapsed());
+    within(time_left, work).unwrap_or_else(|| {
+        let message = format!("the check did not finish within {limit}");
+        Err(Error::new(ErrorCode::Timeout, message, advice))
     })
 }
 
@@ -160,8 +182,20 @@ fn briefing(project: &Project, pass: &Result<Proposals>, host: Host) -> Option<S
     Some(agent::briefing(&overview, &items, max_bytes))
 }
 
-fn news(project: &Project, pass: &Result<Proposals>, host: Host) -> Option<String> {
-    let items = take_untold(project, pass);
+fn news(
+    project: &Project,
+    pass: Option<&Result<Proposals>>,
+    broken: &Result<Vec<Finding>>,
+    host: Host,
+) -> Option<String> {
+    let mut items = match (broken, pass) {
+        (Ok(findings), Some(Ok(proposals))) => Item::of_references(findings, &proposals.findings),
+        (Ok(findings), _) => Item::of_references(findings, &[]),
+        // What stopped one has stopped the other, and is told once.
+        (Err(_), Some(Err(_))) => Vec::new(),
+        (Err(error), _) => vec![Item::of_unchecked_references(error)],
+    };
+    items.extend(pass.into_iter().flat_map(|pass| take_untold(project, pass)));
     if items.is_empty() {
         return None;
     }

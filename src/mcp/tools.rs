@@ -25,13 +25,14 @@ use crate::{gate, propose, search};
 
 const DEFAULT_SEARCH_LIMIT: usize = 10;
 
-pub static ALL: [Tool; 8] = [
+pub static ALL: [Tool; 9] = [
     Tool::of::<GetEntry>(),
     Tool::of::<ListEntries>(),
     Tool::of::<LookupPath>(),
     Tool::of::<Search>(),
     Tool::of::<Verify>(),
     Tool::of::<VerifyDocs>(),
+    Tool::of::<VerifyRefs>(),
     Tool::of::<Review>(),
     Tool::of::<Drift>(),
 ];
@@ -198,11 +199,46 @@ impl Call for VerifyDocs {
                 paths: project.resolve_all(&self.paths)?,
                 strict: self.strict,
                 sources: self.sources,
-                repositories: Vec::new(),
+                ..documents::Options::default()
             },
             ..gate::Options::default()
         };
         let verdict = gate::verify(project, Group::Documents, &options)?;
+        json::value(&json::verdict(&verdict))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct VerifyRefs {
+    /// Pages or folders, absolute or from the server's working directory
+    #[serde(default)]
+    paths: Vec<PathBuf>,
+    /// Judge only what changed since the merge base with this git revision
+    since: Option<String>,
+    /// Read the index instead of the work tree
+    #[serde(default)]
+    staged: bool,
+}
+
+impl Call for VerifyRefs {
+    const NAME: &str = "verify_refs";
+    const DESCRIPTION: &str = "The links, paths and names in docs that no longer exist, with their \
+        new names. With `since: HEAD`, only those that your uncommitted edits broke.";
+
+    fn answer(self, project: &Project) -> Result<Json> {
+        let options = gate::Options {
+            gate: GateOptions {
+                staged: self.staged,
+                ..since(self.since)
+            },
+            documents: documents::Options {
+                paths: project.resolve_all(&self.paths)?,
+                ..documents::Options::default()
+            },
+            ..gate::Options::default()
+        };
+        let verdict = gate::verify(project, Group::References, &options)?;
         json::value(&json::verdict(&verdict))
     }
 }

@@ -22,6 +22,7 @@ const INTRODUCTION: &str = "sot: .sot/registry.yaml says where the truth for eac
     repository lives, and who owns it. Look paths up with `sot consult path FILE` before editing. \
     Only a person edits the registry or runs `sot confirm`.";
 const SHOW_ALL_FINDINGS: &str = "sot detect-propose --shadow";
+const SHOW_ALL_REFERENCES: &str = "sot verify refs";
 
 const CANDIDATE_KEY_PREFIX: &str = "candidate ";
 const MAX_NEWS_LINES: usize = 12;
@@ -42,6 +43,7 @@ pub struct Item {
     pub confirmation: Option<RepoPath>,
     text: String,
     member: Option<Member>,
+    is_reference: bool,
 }
 
 /// Neighbours in one group are told in one line: the first in full, and the others by name.
@@ -88,12 +90,34 @@ impl Item {
         items
     }
 
+    /// Less those that a finding on doc drift, among `others`, names already.
+    pub fn of_references(findings: &[Finding], others: &[Finding]) -> Vec<Self> {
+        let is_said = |finding: &&Finding| {
+            let mut on_page = others
+                .iter()
+                .filter(|other| other.subject == finding.subject);
+            on_page.any(|other| finding.lost.iter().any(|name| other.lost.contains(name)))
+        };
+        let new = findings.iter().filter(|finding| !is_said(finding));
+        let items = new.map(|finding| Self {
+            is_reference: true,
+            ..Self::of_finding(finding)
+        });
+        items.collect()
+    }
+
+    pub fn of_unchecked_references(error: &Error) -> Self {
+        let text = format!("references were not checked: {error}");
+        Self::new(text.clone(), text)
+    }
+
     fn new(key: String, text: String) -> Self {
         Self {
             key,
             confirmation: None,
             text,
             member: None,
+            is_reference: false,
         }
     }
 
@@ -107,6 +131,7 @@ impl Item {
                 group: Group::Candidates,
                 name: location,
             }),
+            is_reference: false,
         }
     }
 
@@ -176,7 +201,12 @@ pub fn news(items: &[Item], max_bytes: usize) -> String {
         lines: MAX_NEWS_LINES,
         bytes: max_bytes.saturating_sub(NEWS_FRAME_BYTES),
     };
-    let list = room.fill(&item_lines(items), SHOW_ALL_FINDINGS);
+    let command = match items.iter().filter(|item| item.is_reference).count() {
+        0 => SHOW_ALL_FINDINGS.to_owned(),
+        references if references == items.len() => SHOW_ALL_REFERENCES.to_owned(),
+        _ => format!("{SHOW_ALL_REFERENCES}; {SHOW_ALL_FINDINGS}"),
+    };
+    let list = room.fill(&item_lines(items), &command);
     let total = count(items.len(), "new finding");
     format!("sot: {total}\n{}", list.trim_end())
 }

@@ -17,6 +17,7 @@ use crate::discover::{Candidate, Digesting};
 use crate::evidence::digest::{Scope, Strategy};
 use crate::registry::{Field, Status, TODO};
 use crate::repo::authorship::{self, Committer};
+use crate::repo::git::AUTHORSHIP_COMMITS;
 use crate::repo::project::Project;
 use crate::repo::write::{DRAFT, Destination, Writer};
 use crate::syntax::codeowners::CodeOwners;
@@ -78,7 +79,9 @@ impl Hints {
 /// Each candidate's top committers, from one pass over recent history.
 fn committers_of(project: &Project, candidates: &[Candidate]) -> Vec<Vec<Committer>> {
     let changes = match &project.git {
-        Some(git) if !candidates.is_empty() => git.recent_changes(&RepoPath::root()),
+        Some(git) if !candidates.is_empty() => {
+            git.recent_changes(&RepoPath::root(), AUTHORSHIP_COMMITS)
+        }
         _ => Vec::new(),
     };
     let paths: Vec<&RepoPath> = candidates.iter().map(|candidate| &candidate.path).collect();

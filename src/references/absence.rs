@@ -51,26 +51,27 @@ impl<'s> Absence<'s> {
         }
     }
 
-    /// Call this with all mentions before [`Self::is_absent`] is asked of any.
-    pub fn prepare<'m>(&mut self, mentions: impl Iterator<Item = &'m Mention>) {
-        let names = mentions.filter(|own| matches!(own.kind, Kind::Name | Kind::Call | Kind::Flag));
-        let spellings = names.flat_map(|name| readings::spellings(&name.text, name.kind));
-        self.presence.look_for(spellings);
-    }
-
+    /// [`spellings_of`] the mention must have been looked for.
     pub fn is_absent(&self, page: &RepoPath, mention: &Mention) -> bool {
         let Mention { text, kind, .. } = mention;
         match *kind {
             Kind::Path => !self.has_path(page, text) && is_distinctive(text),
             Kind::Module => !self.has_module(text),
             Kind::Task(runner) => !self.has_task(runner, text),
-            Kind::Name | Kind::Call | Kind::Flag => {
+            Kind::Name | Kind::Word | Kind::Flag => {
                 let spellings = readings::spellings(text, *kind);
                 !spellings.iter().any(|spelling| self.presence.has(spelling))
                     && !is_placeholder(text)
                     && !self.is_anothers(mention)
             }
         }
+    }
+
+    /// Whether a loss is the loss of what the mention means. Its [`other_forms`] must have been
+    /// looked for.
+    pub fn is_lost(&self, page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
+        let forms = other_forms(mention, loss);
+        !forms.iter().any(|form| self.presence.has(form)) && is_meant(page, mention, loss)
     }
 
     /// The one file or folder of this name, if there is just one.
@@ -130,6 +131,14 @@ impl<'s> Absence<'s> {
     }
 }
 
+/// What to look for in the code.
+pub fn spellings_of(mention: &Mention) -> Vec<String> {
+    match mention.kind {
+        Kind::Name | Kind::Word | Kind::Flag => readings::spellings(&mention.text, mention.kind),
+        Kind::Path | Kind::Module | Kind::Task(_) => Vec::new(),
+    }
+}
+
 /// The spellings of which any shows that what history lost lives on in another form.
 pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
     let text = &mention.text;
@@ -159,7 +168,7 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
 
 /// Whether a loss says anything about this mention. What only a test or an example declared is
 /// likely to be declared by the reader too, or to be shown in passing.
-pub fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
+fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
     let is_incidental = is_test(&loss.place) || is_example(&loss.place);
     let is_near =
         !page.folder().is_empty() && loss.place.is_within(page.folder()) && !is_example(page);

@@ -4,8 +4,10 @@
 //! now; `past` looks for proof that it once was; and `report` words the findings.
 
 mod absence;
+pub mod change;
 mod links;
 mod mentions;
+pub mod named;
 mod owners;
 mod pages;
 mod past;
@@ -15,6 +17,7 @@ mod report;
 mod search;
 mod silence;
 mod standing;
+pub mod turn;
 pub mod weakening;
 
 use std::collections::BTreeSet;
@@ -58,7 +61,10 @@ pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
     let (mut suspects, mut findings) = read_all(context, &paths, &pages, &links);
 
     let mut absence = Absence::new(snapshot);
-    absence.prepare(suspects.iter().flat_map(|suspect| &suspect.mentions));
+    let mentions = suspects.iter().flat_map(|suspect| &suspect.mentions);
+    absence
+        .presence
+        .look_for(mentions.flat_map(absence::spellings_of));
     suspects
         .par_iter_mut()
         .for_each(|Suspect { page, mentions, .. }| {
@@ -119,36 +125,42 @@ fn read_all(
     pages: &Pages<'_>,
     links: &Links<'_>,
 ) -> (Vec<Suspect>, Vec<Finding>) {
-    // The merge base is judged only to learn what it had wrong, and it has lost nothing since itself.
-    let scope = context.now.scope;
-    let is_merge_base = context
-        .merge_base
-        .is_some_and(|base| std::ptr::eq(base.scope, scope));
+    let read = |page| {
+        let mut suspect = Suspect::named_on(page);
+        // A record is of its time, and the merge base has lost nothing since itself.
+        if standing::is_record(&suspect.page) || context.is_over_merge_base() {
+            suspect.mentions.clear();
+        }
+        suspect.with_links(links)
+    };
     let progress = Progress::new("reading pages", paths.len());
     paths.par_iter().partition_map(|path| {
         progress.advance(1);
         match pages.get(path) {
-            Ok(page) => rayon::iter::Either::Left(Suspect::read(page, links, !is_merge_base)),
+            Ok(page) => rayon::iter::Either::Left(read(page)),
             Err(cause) => rayon::iter::Either::Right(documents::unreadable(path, &cause)),
         }
     })
 }
 
 impl Suspect {
-    fn read(page: Arc<Page>, links: &Links<'_>, with_mentions: bool) -> Self {
+    fn named_on(page: Arc<Page>) -> Self {
         let silence = Silence::of(&page);
-        let mut broken = links.broken(&page);
-        broken.retain(|broken| !silence.covers(&broken.link.target));
-        let mut mentions = Vec::new();
-        if with_mentions && !standing::is_record(&page) {
-            mentions = mentions::in_page(&page);
-            mentions.retain(|mention| !silence.covers(&mention.text));
-        }
+        let mut mentions = mentions::in_page(&page);
+        mentions.retain(|mention| !silence.covers(&mention.text));
         Self {
-            links: broken,
+            links: Vec::new(),
             mentions,
             page,
         }
+    }
+
+    fn with_links(mut self, links: &Links<'_>) -> Self {
+        let silence = Silence::of(&self.page);
+        self.links = links.broken(&self.page);
+        self.links
+            .retain(|broken| !silence.covers(&broken.link.target));
+        self
     }
 
     fn questions(&self) -> impl Iterator<Item = Question> {

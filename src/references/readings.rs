@@ -1,9 +1,13 @@
 //! What a mention may stand for: the paths that it could mean, and the ways that code could spell
 //! it.
 
+use memchr::memmem;
+
 use super::mentions::Kind;
-use super::search::other_spellings;
+use super::search::{Spellings, is_example, is_test, other_spellings};
 use crate::core::path::RepoPath;
+use crate::core::text;
+use crate::syntax::declarations::{Declarations, Declared};
 
 /// The path as read from the page's folder and from each folder above it, the nearest first.
 pub fn from_page(page: &RepoPath, written: &str) -> Vec<RepoPath> {
@@ -53,7 +57,7 @@ pub fn spellings(name: &str, kind: Kind) -> Vec<String> {
     forms
 }
 
-/// The name under which [`Declarations`](crate::syntax::declarations::Declarations) has it.
+/// The name under which [`Declarations`] has it.
 pub fn declared_name(name: &str, kind: Kind) -> String {
     match kind {
         Kind::Task(runner) => runner.qualified(name),
@@ -85,4 +89,34 @@ pub fn respelled_module(dotted: &str, old: &RepoPath, new: &RepoPath) -> Option<
     let root = files.find_map(|ending| old.strip_suffix(ending.as_str()))?;
     let (module, _) = new.strip_prefix(root)?.rsplit_once('.')?;
     Some(module.trim_end_matches("/__init__").replace('/', "."))
+}
+
+/// Whether `path` is `ending`, or has it after a slash.
+pub fn ends_with(path: &str, ending: &str) -> bool {
+    let start = path.strip_suffix(ending);
+    start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}
+
+/// Whether a file's content has the name.
+pub fn is_in(name: &str, kind: Kind, bytes: &[u8]) -> bool {
+    if let Kind::Task(runner) = kind {
+        return runner.may_offer(&text::decode(bytes), name);
+    }
+    let mut spelled = spellings(name, kind);
+    spelled.retain(|spelling| memmem::find(bytes, spelling.as_bytes()).is_some());
+    !spelled.is_empty() && Spellings::new(spelled.iter().map(String::as_str)).is_any_in(bytes)
+}
+
+/// What a file declares the name to be, if a page that spells it so can mean that.
+pub fn declared(name: &str, kind: Kind, file: &RepoPath, all: &Declarations) -> Option<Declared> {
+    let (declared, _) = all.get(&declared_name(name, kind))?;
+    let is_definition = matches!(declared, Declared::Function | Declared::Definition);
+    // Tests and examples are full of common words, and of other programs' settings.
+    let is_product = !is_test(file) && !is_example(file);
+    let fits = match kind {
+        Kind::Task(_) => true,
+        Kind::Word => is_definition && is_product,
+        _ => is_definition || is_product,
+    };
+    fits.then_some(declared)
 }

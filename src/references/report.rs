@@ -112,10 +112,7 @@ impl Report<'_> {
 
     fn mention<'s>(&self, page: &Page, mention: &'s Mention, loss: &'s Loss) -> Option<Stale<'s>> {
         let presence = &self.absence.presence;
-        let lives_on = absence::other_forms(mention, loss)
-            .iter()
-            .any(|form| presence.has(form));
-        if lives_on || !absence::is_meant(&page.path, mention, loss) {
+        if !self.absence.is_lost(&page.path, mention, loss) {
             return None;
         }
         let Mention { text, kind, .. } = mention;

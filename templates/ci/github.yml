@@ -23,3 +23,5 @@ jobs:
       # With DOCOWNERS, claims, a vault or quotations, gate those too:
       # - name: Gate the documents
       #   run: sot verify docs --since "$BASE" --fail-on doc-drift,claim-removed --format github
+      # - name: Gate the links, paths and names in the docs
+      #   run: sot verify refs --since "$BASE" --fail-on link-broken,path-gone,name-gone --format github

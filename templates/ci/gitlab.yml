@@ -13,6 +13,8 @@ sot:
     - sot verify --staged --since origin/sot-base --fail-on K1,C2
     # With DOCOWNERS, claims, a vault or quotations, gate those too:
     # - sot verify docs --staged --since origin/sot-base --fail-on doc-drift,claim-removed
+    # To gate the links, paths and names in the docs:
+    # - sot verify refs --staged --since origin/sot-base --fail-on link-broken,path-gone,name-gone
   artifacts:
     when: always
     expose_as: sot report

@@ -185,3 +185,115 @@ fn moving_a_doc_is_no_update_and_a_specification_is_no_test() {
         "api_spec.yaml",
     );
 }
+
+fn messages(repo: &Repo, flags: &str) -> Vec<String> {
+    let verdict = repo.json(&format!("verify docs {flags}"));
+    let messages = each(&verdict["warnings"], "message");
+    messages.into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn editing_the_doc_does_not_excuse_naming_what_is_gone() {
+    let repo = documented();
+    assert!(pass(repo.commit()).is_empty());
+    repo.edit("cart/total.py", "add_tax", "with_tax")
+        .edit("cart/rules.py", "50", "60");
+    repo.edit(DOC, "# Cart", "# The cart");
+    let gone = "`guide/cart.md` names `add_tax`, which is gone: `cart/total.py` changed";
+    assert_eq!(messages(&repo, "--since HEAD"), [gone]);
+    assert_eq!(pass(&repo).len(), 1);
+    assert_eq!(pass(&repo).len(), 1);
+    repo.edit(DOC, "add_tax", "with_tax");
+    assert!(messages(&repo, "--since HEAD").is_empty());
+    assert!(pass(&repo).is_empty());
+}
+
+#[test]
+fn an_edited_rename_is_a_rename() {
+    let repo = documented();
+    repo.write("cart/fees.py", "a = 1\nb = 2\nc = 3\nd = 4\n")
+        .commit();
+    repo.sh("mv cart/fees.py cart/costs.py; echo 'e = 5' >> cart/costs.py");
+    let renamed =
+        "`guide/cart.md` may be out of date: `cart/fees.py` was renamed to `cart/costs.py`";
+    assert_eq!(messages(&repo, "--since HEAD"), [renamed]);
+}
+
+#[test]
+fn a_name_is_gone_only_if_it_was_declared_and_is_nowhere() {
+    let repo = documented();
+    repo.write(DOC, "Call `add_tax()` with an `HttpClient`.\n");
+    repo.write("cart/rules.py", "from web import HttpClient\n")
+        .commit();
+    repo.write("lib/tax.py", "def add_tax(price):\n    return price\n");
+    repo.write("cart/total.py", "x = 1\n")
+        .write("cart/rules.py", "y = 1\n");
+    let found = messages(&repo, "--since HEAD");
+    assert!(
+        found.len() == 2 && !found.concat().contains("gone"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_folder_of_docs_covers_its_pages() {
+    let repo = documented();
+    repo.write(".sot/DOCOWNERS", "README.md docs/ cart/\n")
+        .write("README.md", "# Shop\n");
+    repo.write("docs/use.md", "One.\n")
+        .write("cart/README.md", "One.\n")
+        .commit();
+    repo.write("docs/use.md", "Two.\n")
+        .write("cart/README.md", "Two.\n");
+    assert_eq!(
+        messages(&repo, "--since HEAD"),
+        ["`README.md` may be out of date: `docs/use.md` changed"]
+    );
+}
+
+#[test]
+fn a_confirmation_that_did_not_count_those_pages_still_holds() {
+    let repo = documented();
+    repo.write(".sot/DOCOWNERS", "README.md docs/\n")
+        .write("README.md", "# Shop\n");
+    repo.write("docs/conf.py", "a = 1\n")
+        .commit()
+        .ok("confirm --doc README.md --note read");
+    let record = repo.sh("ls .sot/confirmed/docs/*");
+    let confirmed = repo.read(record.trim());
+    repo.write("docs/use.md", "One.\n").commit();
+    assert_eq!(repo.findings("docs"), ["doc-drift:changed"]);
+
+    repo.write(record.trim(), confirmed.replace("with_pages: true\n", ""))
+        .commit();
+    repo.cloned("--depth 1").assert_passes("docs");
+    assert_eq!(
+        repo.write("docs/conf.py", "a = 2\n").findings("docs").len(),
+        1
+    );
+}
+
+#[test]
+fn a_rule_that_alarms_on_most_commits_gets_a_narrower_one() {
+    let repo = documented();
+    repo.commit();
+    repo.sh("for n in $(seq 12); do echo $n > cart/busy.py; git add -A; git commit -qm busy; done");
+    let verdict = repo.json("verify docs --since HEAD --fail-on doc-rule");
+    assert_eq!(verdict["verdict"], "PASS");
+    assert_has(
+        &verdict["advice"][0]["message"],
+        "too broad: 12 of the last 13 commits",
+    );
+    let rule = verdict["advice"][0]["help"]
+        .as_str()
+        .unwrap()
+        .split('`')
+        .nth(1)
+        .unwrap();
+    assert_eq!(rule, "guide/cart.md /cart/rules.py /cart/total.py");
+    let verdict = repo
+        .write(".sot/DOCOWNERS", rule)
+        .commit()
+        .json("verify docs --since HEAD");
+    assert_eq!(verdict["advice"], serde_json::json!([]));
+}

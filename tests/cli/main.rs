@@ -24,6 +24,7 @@ mod pull_requests;
 mod quotes;
 mod quotes_since;
 mod random_changes;
+mod references;
 mod registry;
 mod search;
 mod shadow;

@@ -46,8 +46,8 @@ pub enum Kind {
     /// A module by its dotted name, such as `shop.billing.tax`.
     Module,
     Name,
-    /// A plain word that only its brackets mark as a name, such as `refund()`.
-    Call,
+    /// A plain word that is marked as code by itself, such as `Cart` or `refund()`.
+    Word,
     Flag,
     Task(Runner),
 }

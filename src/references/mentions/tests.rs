@@ -7,12 +7,12 @@ fn mentioned(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn compound_words_are_names_and_plain_words_are_not() {
+fn compound_words_are_names_and_plain_words_only_if_marked_alone() {
     assert_eq!(
         mentioned(
-            "Use `Cart.add_item`, `total`, `Cart`, `refund()` and `page-size` on GitHub, or max_size.\n"
+            "Use `Cart.add_item`, `git status`, `refund()` and `page-size` on GitHub, or max_size.\n"
         ),
-        ["add_item", "refund", "page-size", "max_size"]
+        ["Cart", "add_item", "refund", "page-size", "max_size"]
     );
 }
 

@@ -1,5 +1,5 @@
-//! Which words are shaped like a path, a flag or a name. A plain word never is: whatever else it
-//! once named, it is still a word.
+//! Which words are shaped like a path, a flag or a name. A plain word is one only where it is
+//! marked as code and stands alone.
 
 use std::ops::Range;
 
@@ -50,6 +50,8 @@ pub(super) fn read(text: &str, span: Range<usize>, setting: Setting, found: &mut
     let mut reader = Reader {
         text,
         setting,
+        is_one_word: setting == Setting::Code
+            && is_one_word(text.get(span.clone()).unwrap_or_default()),
         found,
     };
     for stretch in split(text, span, char::is_whitespace) {
@@ -80,6 +82,7 @@ pub(super) fn read_title(text: &str, span: Range<usize>, found: &mut Vec<Mention
         && !text[word.clone()].contains('-')
     {
         read(text, word.clone(), Setting::Code, found);
+        found.retain(|mention| mention.kind != Kind::Word);
     }
 }
 
@@ -99,6 +102,8 @@ pub(super) fn is_being_defined(text: &str, name: &Range<usize>) -> bool {
 struct Reader<'a> {
     text: &'a str,
     setting: Setting,
+    /// Whether even a plain word is meant as a name here.
+    is_one_word: bool,
     found: &'a mut Vec<Mention>,
 }
 
@@ -168,8 +173,8 @@ impl Reader<'_> {
             }
             if self.is_compound(name) {
                 self.add(part, Kind::Name);
-            } else if self.setting == Setting::Code && text[part.end..].starts_with("()") {
-                self.add(part, Kind::Call);
+            } else if self.is_one_word && !name.contains('-') {
+                self.add(part, Kind::Word);
             }
         }
     }
@@ -214,4 +219,11 @@ fn is_module(word: &str) -> bool {
                 .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
     word.split('.').count() >= 3 && word.split('.').all(is_name)
+}
+
+/// Such as `Cart`, `shop.refund` or `refund(order, 2)`.
+fn is_one_word(code: &str) -> bool {
+    let name = code.split('(').next().unwrap_or(code);
+    name.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_.:#~".contains(&byte))
 }

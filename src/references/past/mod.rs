@@ -112,6 +112,18 @@ impl From<Commit> for Removal {
     }
 }
 
+impl Loss {
+    /// One of which nothing more is known.
+    pub fn of(place: RepoPath, declared: Option<Declared>) -> Self {
+        Self {
+            place,
+            declared,
+            removal: None,
+            successor: None,
+        }
+    }
+}
+
 impl Answers {
     pub fn loss(&self, question: &Question) -> Option<&Loss> {
         self.losses.get(question)?.as_ref()

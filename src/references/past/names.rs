@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -52,7 +53,7 @@ struct Sighting<'t> {
     version: usize,
     likelihood: Likelihood,
     /// The step at which the file lost the name.
-    end: Memo<(), usize>,
+    end: OnceLock<usize>,
 }
 
 /// How much a place looks like a declaration.
@@ -129,7 +130,7 @@ impl<'t> Sightings<'t> {
                     file,
                     version,
                     likelihood,
-                    end: Memo::default(),
+                    end: OnceLock::new(),
                 });
             }
         }
@@ -147,19 +148,14 @@ impl<'t> Sightings<'t> {
 
     /// `was_named` says whether the page had it before a step.
     pub fn loss(&self, name: &str, kind: Kind, was_named: impl Fn(usize) -> bool) -> Option<Loss> {
-        let spelled = readings::spellings(name, kind);
-        let spellings = Spellings::new(spelled.iter().map(String::as_str));
-        let has = |bytes: &[u8]| match kind {
-            Kind::Task(runner) => runner.may_offer(&text::decode(bytes), name),
-            _ => spellings.is_any_in(bytes),
-        };
+        let has = |bytes: &[u8]| readings::is_in(name, kind, bytes);
         let sightings = self
             .by_name
             .iter()
             .find(|(own, _)| **own == (name, kind))?
             .1;
         let (seen, step, declared) = sightings.iter().find_map(|seen| {
-            let step = *seen.end.get((), || self.end_of(seen, has));
+            let step = *seen.end.get_or_init(|| self.end_of(seen, has));
             // Dating is cheaper than parsing.
             let declared = was_named(step).then(|| self.declared(seen, name, kind))??;
             Some((seen, step, declared))
@@ -202,15 +198,7 @@ impl<'t> Sightings<'t> {
             let bytes = self.read(Some(object)).unwrap_or_default();
             Declarations::read(path, &text::decode(&bytes))
         });
-        let (declared, _) = parsed.get(&readings::declared_name(name, kind))?;
-        let is_definition = matches!(declared, Declared::Function | Declared::Definition);
-        let fits = match kind {
-            Kind::Call => declared == Declared::Function && !is_test(path) && !is_example(path),
-            Kind::Task(_) => true,
-            // Tests and examples are full of other programs' settings.
-            _ => is_definition || !(is_test(path) || is_example(path)),
-        };
-        fits.then_some(declared)
+        readings::declared(name, kind, path, &parsed)
     }
 }
 

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::core::path::RepoPath;
+use crate::references::readings::ends_with;
 
 /// Every file and folder, by its own name.
 pub struct Endings<'p>(HashMap<&'p str, Vec<&'p str>>);
@@ -25,10 +26,9 @@ impl<'p> Endings<'p> {
     /// Those that are `ending`, or have it after a slash.
     pub fn with(&self, ending: &str) -> impl Iterator<Item = &'p str> {
         let namesakes = self.0.get(last_name(ending)).into_iter().flatten();
-        namesakes.copied().filter(move |path| {
-            let start = path.strip_suffix(ending);
-            start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
-        })
+        namesakes
+            .copied()
+            .filter(move |path| ends_with(path, ending))
     }
 }
 

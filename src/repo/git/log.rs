@@ -13,7 +13,7 @@ use crate::core::path::{RepoPath, name_from_bytes};
 use crate::repo::{disk, process};
 
 /// How far back, and for how long, authorship is read.
-const AUTHORSHIP_COMMITS: &str = "--max-count=2000";
+pub const AUTHORSHIP_COMMITS: usize = 2000;
 const AUTHORSHIP_TIME: Duration = Duration::from_secs(10);
 
 /// One commit's author, and what it touched.
@@ -161,9 +161,14 @@ impl Git {
     }
 
     /// Recent commits with their paths, from one pass that is bounded in length and time.
-    pub fn recent_changes(&self, below: &RepoPath) -> Vec<AuthoredChange> {
+    pub fn recent_changes(&self, below: &RepoPath, most: usize) -> Vec<AuthoredChange> {
         let mut command = self.command();
-        command.args(["log", AUTHORSHIP_COMMITS, "--no-merges", "--no-renames"]);
+        command.args([
+            "log",
+            &format!("--max-count={most}"),
+            "--no-merges",
+            "--no-renames",
+        ]);
         command.args([
             "--no-follow",
             "--no-color",

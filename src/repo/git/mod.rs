@@ -13,7 +13,7 @@ mod log;
 mod object_id;
 mod repository;
 
-pub use self::log::{AuthoredChange, Commit};
+pub use self::log::{AUTHORSHIP_COMMITS, AuthoredChange, Commit};
 pub use self::object_id::ObjectId;
 pub use self::repository::Git;
 pub(super) use self::repository::records;

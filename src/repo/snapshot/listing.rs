@@ -125,11 +125,17 @@ impl<'p> Snapshot<'p> {
 
     /// Whether a file on disk was touched or removed after this snapshot was taken.
     pub fn changed_since_opened(&self, path: &RepoPath) -> bool {
-        if !self.file(path).is_some_and(|file| file.on_disk) {
+        self.file(path)
+            .is_some_and(|file| self.changed_after(file, self.opened_at))
+    }
+
+    /// The same for any moment of [`clock::nanos`].
+    pub fn changed_after(&self, file: &File, moment: i64) -> bool {
+        if !file.on_disk {
             return false;
         }
-        match disk::stamp_at(&disk::join(&self.project.root, path)) {
-            Ok(stamp) => stamp.changed > self.opened_at,
+        match disk::stamp_at(&disk::join(&self.project.root, &file.path)) {
+            Ok(stamp) => stamp.changed > moment,
             Err(_) => true,
         }
     }

@@ -1,0 +1,164 @@
+use super::*;
+
+#[test]
+fn every_kind_of_name_is_found_with_its_new_one() {
+    let page = "Set `SHOP_RETRY_LIMIT` for `RetryPolicy`.\n\n```sh\nmake lint-all\njust ship\n\
+                pnpm dev:web\nshop --skip-tax\n```\n";
+    let repo = with_page(page);
+    let cli =
+        "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--skip-tax')\n";
+    repo.write("Makefile", "lint-all:\n\ttrue\n")
+        .write("justfile", "ship:\n  true\n")
+        .write(
+            "package.json",
+            "{\n\"scripts\": {\n\"dev:web\": \"vite\"\n}\n}\n",
+        )
+        .write("shop/cli.py", cli)
+        .commit();
+    assert_eq!(stale(&repo, ""), NONE);
+    repo.edit("shop/retries.py", "RetryPolicy", "BackoffPlan")
+        .edit("shop/retries.py", "SHOP_RETRY_LIMIT", "SHOP_TRIES")
+        .edit("Makefile", "lint-all", "check")
+        .edit("package.json", "dev:web", "dev:site")
+        .edit("shop/cli.py", "skip-tax", "net")
+        .write("justfile", "")
+        .commit();
+    assert_eq!(
+        stale(&repo, ""),
+        [
+            "SHOP_RETRY_LIMIT > SHOP_TRIES",
+            "RetryPolicy > BackoffPlan",
+            "lint-all > check",
+            "ship",
+            "dev:web > dev:site",
+            "--skip-tax > --net"
+        ]
+    );
+}
+
+#[test]
+fn a_name_that_was_only_used_here_is_anothers() {
+    let repo = with_page("It uses `HttpClient`, `AWS_REGION` and `docker run --read-only`.\n");
+    let code = "import argparse, os\nfrom web import HttpClient\nos.environ['AWS_REGION']\n\
+                argparse.ArgumentParser().add_argument('--read-only')\n";
+    repo.write("shop/net.py", code).commit();
+    assert_eq!(stale(repo.write("shop/net.py", "").commit(), ""), NONE);
+}
+
+#[test]
+fn comments_and_data_keep_no_name_alive_but_code_does() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.write("shop/retries.py", "# RetryPolicy went\n")
+        .write("log.jsonl", "\"RetryPolicy\"\n");
+    assert_eq!(stale(repo.commit(), ""), ["RetryPolicy"]);
+    assert_eq!(
+        stale(
+            repo.write("shop/cart.py", "from lib import RetryPolicy\n"),
+            ""
+        ),
+        NONE
+    );
+    assert_eq!(stale(repo.write("shop/cart.py", "\n"), ""), ["RetryPolicy"]);
+}
+
+#[test]
+fn a_setting_lives_on_where_a_library_derives_its_name() {
+    let repo = with_page("Set `SHOP_RETRY_LIMIT`.\n");
+    repo.write(
+        "shop/retries.py",
+        "class Settings(FromEnv):\n    retry_limit = 3\n",
+    );
+    assert_eq!(stale(repo.commit(), ""), NONE);
+}
+
+#[test]
+fn a_name_is_dated_through_moves_of_its_text() {
+    let repo = with_page("# Agents\n\nUse `RetryPolicy`.\n");
+    repo.write("shop/retries.py", "").commit();
+    repo.write("AGENTS.md", "# Agents\n")
+        .write("docs/retry.md", "Always use\n`RetryPolicy`.\n");
+    repo.commit()
+        .write("docs/other.md", "Their `RetryPolicy` is unlike ours.\n");
+    assert_eq!(
+        each(&warnings(repo.commit(), "").into(), "file"),
+        ["docs/retry.md"]
+    );
+}
+
+#[test]
+fn a_record_of_its_time_has_only_its_links_checked() {
+    let repo = with_page("");
+    let page = "`RetryPolicy` is in [a file](/shop/retries.py).\n";
+    for name in ["CHANGELOG.md", "docs/adr/0001-retry.md", "site/v1.2/use.md"] {
+        repo.write(name, page);
+    }
+    repo.write(
+        "docs/retry.md",
+        format!("# Retry\n\n> This page is out of date.\n\n{page}"),
+    );
+    repo.write("vendor/lib/README.md", page)
+        .commit()
+        .sh("git rm -q shop/retries.py");
+    assert_eq!(
+        each(&warnings(repo.commit(), "").into(), "check"),
+        ["link-broken"; 4]
+    );
+    assert_eq!(warnings(&repo, "vendor").len(), 2);
+}
+
+#[test]
+fn another_thing_in_its_place_is_suggested_but_not_patched() {
+    let repo = with_page("Call `load_cart`.\n");
+    repo.write("shop/io.py", "def load_cart():\n    return read()\n")
+        .commit();
+    repo.write("shop/io.py", "def wipe_disk():\n    erase()\n")
+        .commit();
+    assert_has(repo.ok("verify refs"), "check whether `wipe_disk` is meant");
+    assert_eq!(repo.ok("verify refs --patch"), "");
+}
+
+#[test]
+fn every_markup_and_rule_file_is_read_and_can_be_silenced() {
+    let repo = with_page("");
+    let pages = [
+        ("a.mdx", "<Note>\n\nUse `RetryPolicy`.\n\n</Note>\n"),
+        ("b.rst", "Use :class:`~shop.RetryPolicy`.\n"),
+        ("c.adoc", "Use `RetryPolicy`.\n"),
+        (
+            ".cursor/rules/d.mdc",
+            "---\nglobs: '*'\n---\nUse `RetryPolicy`.\n",
+        ),
+        (".windsurfrules", "Use `RetryPolicy`.\n"),
+    ];
+    for (name, text) in pages {
+        repo.write(name, text);
+    }
+    repo.commit().write("shop/retries.py", "").commit();
+    let found = warnings(&repo, "");
+    assert_eq!(found.len(), pages.len());
+    for finding in found {
+        let page = finding["file"].as_str().unwrap();
+        let comment = finding["help"].as_str().unwrap().split('`').nth(1).unwrap();
+        repo.write(page, format!("{}\n{comment}\n", repo.read(page)));
+    }
+    assert_eq!(stale(&repo, ""), NONE);
+}
+
+#[test]
+fn text_tells_a_repeat_once_with_its_owner() {
+    let repo = with_page("`RetryPolicy`\n\n`RetryPolicy`\n");
+    repo.write(".github/CODEOWNERS", "*.md @acme/writers\n")
+        .write("shop/retries.py", "");
+    let text = repo.commit().ok("verify refs");
+    assert_eq!(text.matches("warning[name-gone]").count(), 1, "{text}");
+    assert_has(&text, "likewise: AGENTS.md:3");
+    assert_has(&text, "owner: @acme/writers");
+    repo.write(
+        REGISTRY,
+        registry("", &[entry("agents", "AGENTS.md", "owner: \"@acme/bots\"")]),
+    );
+    assert_eq!(
+        each(&warnings(&repo, "").into(), "owner"),
+        ["@acme/bots"; 2]
+    );
+}

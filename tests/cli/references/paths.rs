@@ -1,0 +1,121 @@
+use super::*;
+
+#[test]
+fn a_path_is_followed_through_edited_renames_and_written_as_the_page_wrote_it() {
+    let repo = with_page("See `shop/retries.py:4`, ./shop/retries.py and `retries.py`.\n");
+    repo.sh("git mv shop/retries.py shop/retry.py; echo '# more' >> shop/retry.py");
+    let removal = repo.commit().sh("git rev-parse HEAD");
+    repo.sh("git mv shop/retry.py shop/backoff.py");
+    repo.commit();
+    assert_eq!(
+        stale(&repo, ""),
+        [
+            "shop/retries.py > shop/backoff.py",
+            "./shop/retries.py > ./shop/backoff.py",
+            "retries.py > backoff.py"
+        ]
+    );
+    assert_eq!(warnings(&repo, "")[0]["removed_in"], removal.trim());
+}
+
+#[test]
+fn a_folder_and_a_module_are_followed() {
+    let repo = with_page("Tax is in `shop/billing/`, as `shop.billing.tax`.\n");
+    repo.write("shop/billing/tax.py", CODE.replace("return", "yield"))
+        .commit();
+    repo.sh("git mv shop/billing shop/payments");
+    assert_eq!(
+        stale(repo.commit(), ""),
+        [
+            "shop/billing/ > shop/payments/",
+            "shop.billing.tax > shop.payments.tax"
+        ]
+    );
+}
+
+#[test]
+fn what_is_not_committed_yet_is_found_too() {
+    let repo = with_page("`RetryPolicy` is in `shop/retries.py`.\n");
+    repo.sh("mv shop/retries.py shop/backoff.py");
+    repo.edit("shop/backoff.py", "RetryPolicy", "BackoffPlan");
+    let expected = [
+        "RetryPolicy > BackoffPlan",
+        "shop/retries.py > shop/backoff.py",
+    ];
+    assert_eq!(stale(&repo, ""), expected);
+    assert_has(repo.ok("verify refs"), "since the last commit");
+    assert_eq!(stale(&repo, "--staged"), NONE);
+    repo.sh("git checkout -q shop; rm shop/backoff.py");
+    assert_eq!(stale(&repo, ""), NONE);
+}
+
+#[test]
+fn a_merged_branch_is_searched_for_the_commit_that_did_it() {
+    let repo = with_page("`RetryPolicy` is in `shop/retries.py`.\n");
+    repo.sh("git switch -qc topic; git rm -q shop/retries.py");
+    let removal = repo.commit().sh("git rev-parse HEAD");
+    repo.write("later.txt", "x").commit();
+    repo.sh("git switch -q -; git merge -q --no-ff topic -m merge");
+    assert_eq!(
+        each(&warnings(&repo, "").into(), "removed_in"),
+        [removal.trim(); 2]
+    );
+}
+
+#[test]
+fn the_readers_files_and_those_made_at_run_time_are_left_alone() {
+    let page = "Edit `pom.xml` and `src/index.ts`.\n\nIt keeps `.shop/ledger.json`.\n\n\
+                It is built as `out/shop-cli.js`.\n\nNow create `jobs/nightly.py`.\n\n`never/was.py`\n";
+    let repo = with_page(page);
+    let files = [
+        "pom.xml",
+        "src/index.ts",
+        ".shop/ledger.json",
+        "out/shop-cli.js",
+        "jobs/nightly.py",
+    ];
+    for file in files {
+        repo.write(file, file);
+    }
+    repo.commit().sh(&format!("git rm -q {}", files.join(" ")));
+    repo.write(".gitignore", "out/\n")
+        .write("shop/cart.py", "open(home / 'ledger.json')\n");
+    assert_eq!(stale(repo.commit(), ""), NONE);
+}
+
+#[test]
+fn the_patch_makes_the_sure_edits_and_keeps_every_other_byte() {
+    let page = "\u{feff}Caf\u{e9}: [`shop/retries.py`](shop/retries.py), `RetryPolicy`\r\nand `shop/cart.py`.";
+    let repo = with_page(page);
+    repo.sh("git mv shop/retries.py shop/backoff.py; git rm -q shop/cart.py");
+    repo.edit("shop/backoff.py", "RetryPolicy", "BackoffPlan")
+        .commit();
+    let run = repo.sot("verify refs --patch");
+    assert_has(&run.err, "corrects 2 references, and leaves 1");
+    repo.write("fix.diff", &run.out).sh("git apply fix.diff");
+    let expected = page
+        .replace("retries", "backoff")
+        .replace("RetryPolicy", "BackoffPlan");
+    assert_eq!(repo.read("AGENTS.md"), expected);
+    assert_eq!(stale(&repo, ""), ["shop/cart.py"]);
+}
+
+#[test]
+fn a_retitled_heading_is_named_with_its_commit() {
+    let repo = with_page("[Start](guide.md#setting-up)\n");
+    repo.write(
+        "guide.md",
+        "# Guide\n\n## Setting up\n\nRun it.\n\n## Use\n",
+    )
+    .commit();
+    let removal = repo
+        .edit("guide.md", "Setting up", "Install")
+        .commit()
+        .sh("git rev-parse HEAD");
+    for number in 0..3 {
+        repo.sh(&format!("echo {number} >> guide.md"));
+        repo.commit();
+    }
+    assert_eq!(stale(&repo, ""), ["guide.md#setting-up > guide.md#install"]);
+    assert_eq!(warnings(&repo, "")[0]["removed_in"], removal.trim());
+}
