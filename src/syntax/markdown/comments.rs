@@ -7,12 +7,12 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Spanned;
+use super::spans::Spans;
 
 const MARK: &str = "%%";
 
-/// Spans of the source, in order and apart.
 #[derive(Default)]
-pub(super) struct Comments(Vec<Range<usize>>);
+pub(super) struct Comments(Spans);
 
 /// A `%%` in prose.
 struct Mark {
@@ -28,31 +28,22 @@ impl Comments {
         if text.contains(MARK) {
             spans.extend(pair_up(text, &marks(text, events)));
         }
-        spans.sort_by_key(|span| span.start);
-        // One kind of comment may hold the other.
-        spans.dedup_by(|inner, outer| inner.end <= outer.end);
-        Self(spans)
+        Self(spans.into_iter().collect())
     }
 
     pub fn hides(&self, offset: usize) -> bool {
-        self.overlapping(&(offset..offset + 1)).next().is_some()
+        self.0.contains(offset)
     }
 
     /// Where the comment that starts at `offset` ends.
     pub fn end_of(&self, offset: usize) -> Option<usize> {
-        let index = self.0.partition_point(|comment| comment.start < offset);
-        let comment = self.0.get(index)?;
+        let comment = self.0.around(offset)?;
         (comment.start == offset).then_some(comment.end)
     }
 
     /// The parts of `span` that are hidden.
     pub fn overlapping(&self, span: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let Range { start, end } = *span;
-        let first = self.0.partition_point(|comment| comment.end <= start);
-        self.0[first..]
-            .iter()
-            .take_while(move |comment| comment.start < end)
-            .map(move |comment| comment.start.max(start)..comment.end.min(end))
+        self.0.within(span)
     }
 
     /// The parts of `span` that are not hidden.

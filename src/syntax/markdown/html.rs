@@ -1,5 +1,6 @@
 //! The little that has to be known of the HTML in a page: which tags show nothing, and links.
 
+use super::tags::HtmlTag;
 use crate::core::wording::is_one_of;
 
 const MAX_TAG_BYTES: usize = 512;
@@ -44,17 +45,7 @@ pub(super) fn unseen_length(html: &str) -> Option<usize> {
 
 /// Where an `<a>` tag leads.
 pub(super) fn href(tag: &str) -> Option<String> {
-    let lower = tag.to_ascii_lowercase();
-    if !lower.strip_prefix("<a")?.starts_with(char::is_whitespace) {
-        return None;
-    }
-    let (at, name) = lower
-        .match_indices("href=")
-        .find(|(at, _)| lower[..*at].ends_with(char::is_whitespace))?;
-    let value = &tag[at + name.len()..];
-    let target = match value.chars().next()? {
-        mark @ ('"' | '\'') => value[1..].split(mark).next()?,
-        _ => value.split([' ', '\n', '>']).next()?,
-    };
+    let link = HtmlTag::at(tag, 0).filter(|tag| tag.is("a"))?;
+    let target = &tag[link.value("href")?];
     Some(html_escape::decode_html_entities(target).into_owned())
 }

@@ -27,7 +27,12 @@ impl Spans {
     }
 
     pub fn contains(&self, offset: usize) -> bool {
-        self.covers(&(offset..offset + 1))
+        self.around(offset).is_some()
+    }
+
+    pub fn around(&self, offset: usize) -> Option<&Range<usize>> {
+        let first = self.0.partition_point(|own| own.end <= offset);
+        self.0.get(first).filter(|own| own.start <= offset)
     }
 
     pub fn covers(&self, span: &Range<usize>) -> bool {
