@@ -79,6 +79,21 @@ fn only_real_headings_name_sections() {
 }
 
 #[test]
+fn a_section_also_has_the_names_that_links_give_it() {
+    for (page, anchor, lines) in [
+        ("# A {#x}\n\n# B\n", "x", "L1-L1"),
+        ("# A {#x}\n\n# B\n", "a-x", "L1-L1"),
+        ("# <a id=\"x\"></a>A\n\n# B\n", "x", "L1-L1"),
+        ("# A ![b](c.svg)\n\n# B\n", "a-", "L1-L1"),
+        // A stored anchor keeps its meaning.
+        ("# A {#x}\n\n# X\n", "x", "L3-L3"),
+    ] {
+        let found = select("a.md", page, anchor).unwrap();
+        assert_eq!(found.lines.to_string(), lines, "{page}");
+    }
+}
+
+#[test]
 fn a_section_is_its_words_their_nesting_and_their_links() {
     let page = "# A\n\n- tea or [milk]\n  - hot\n\n# B\n\n[milk]: /cow\n";
     assert!(notices("a.md", page, "a", "  - hot", "- hot"));
