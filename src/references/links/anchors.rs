@@ -102,7 +102,7 @@ fn comparable(id: &str) -> String {
     id
 }
 
-/// Lines, quoted text, the routes of a script, and what a template has yet to fill in.
+/// Lines, quoted text, the routes of a script, rustdoc's methods, and what a template has yet to fill in.
 fn needs_no_anchor(fragment: &str) -> bool {
     let names_lines = fragment
         .strip_prefix('L')
@@ -110,6 +110,7 @@ fn needs_no_anchor(fragment: &str) -> bool {
     fragment.is_empty()
         || names_lines
         || is_one_of(ON_EVERY_PAGE, &fragment.to_lowercase())
+        || fragment.starts_with("method.")
         || fragment.starts_with(['/', '!', '^'])
         || fragment.contains(['=', '{', '$', '<'])
 }

@@ -1,5 +1,7 @@
 //! Whether a site adds to a page, so that it may have headings that its source does not show.
 
+use foldhash::HashSet;
+
 use crate::core::text;
 use crate::core::wording::is_one_of;
 use crate::references::pages::Page;
@@ -34,11 +36,17 @@ pub(super) fn has_generated_content(page: &Page) -> bool {
     if anchors.any(|anchor| anchor.text.contains("{{")) {
         return true;
     }
-    text::lines(text).any(|(start, line)| {
+    let mut tags = HashSet::default();
+    for (start, line) in text::lines(text) {
         let content = line.trim_start();
         let is_code = code.contains(start + line.len() - content.len());
-        is_directive(content) || (!is_code && (is_include(content) || is_call(content, text)))
-    })
+        if is_directive(content) || (!is_code && is_include(content)) {
+            return true;
+        }
+        tags.extend(opening_tag(content).filter(|_| !is_code));
+    }
+    // A tag that is closed only wraps what the page shows. Any other stands for text from elsewhere.
+    tags.into_iter().any(|name| !is_closed(name, text))
 }
 
 fn is_include(line: &str) -> bool {
@@ -63,23 +71,21 @@ fn is_directive(line: &str) -> bool {
         })
 }
 
-/// A shortcode, template tag or component that is never closed stands for text from elsewhere. One
-/// that is closed only wraps what the page shows.
-fn is_call(line: &str, page: &str) -> bool {
+/// The name of the shortcode, template tag or component that starts a line. It is empty if the
+/// name is on the next line.
+fn opening_tag(line: &str) -> Option<&str> {
     let rest = match line.as_bytes() {
         [b'{', b'{' | b'%', ..] => line.trim_start_matches(['{', '<', '%', '-', '#', ' ', '.']),
         [b'<', first, ..] if first.is_ascii_uppercase() => &line[1..],
-        _ => return false,
+        _ => return None,
     };
-    // The name may be on the next line.
-    if rest.is_empty() {
-        return true;
-    }
     let mut words = rest.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
-    let name = words.next().unwrap_or_default();
-    let closers = ["</", "< /", "%/", "% /", "end"].map(|mark| format!("{mark}{name}"));
-    let is_closer = name.is_empty() || name.starts_with("end");
-    !is_closer
-        && !is_one_of(PLAIN_TAGS, &name.to_lowercase())
-        && !closers.iter().any(|closer| page.contains(closer))
+    let name = words.next()?;
+    let closes = rest.starts_with('/') || name.starts_with("end");
+    (!closes && !is_one_of(PLAIN_TAGS, &name.to_lowercase())).then_some(name)
+}
+
+fn is_closed(tag: &str, page: &str) -> bool {
+    let closers = ["</", "< /", "%/", "% /", "end"].map(|mark| format!("{mark}{tag}"));
+    !tag.is_empty() && closers.iter().any(|closer| page.contains(closer))
 }

@@ -90,7 +90,7 @@ impl<'s> Resolver<'s> {
         if !is_link || self.shows(page, &self.anchors_of(page), link, fragment) {
             return None;
         }
-        if is_in_list_of_contributors(page, link) {
+        if is_in_list_of_contributors(page, link) || self.may_be_embedded(&page.path) {
             return None;
         }
         if let Some(site) = self.targets.site_of(page)
@@ -102,6 +102,16 @@ impl<'s> Resolver<'s> {
             page: page.path.clone(),
             anchor: fragment.to_owned(),
         })
+    }
+
+    /// A page among the sources of a package is often one part of its help or its API docs.
+    fn may_be_embedded(&self, page: &RepoPath) -> bool {
+        let files = self.pages.snapshot.below(page.folder()).iter();
+        let mut siblings = files.filter(|file| file.path.folder() == page.folder());
+        page.name().starts_with(char::is_lowercase)
+            && !page.name().starts_with("readme")
+            && !page.folder().is_empty()
+            && siblings.any(|file| is_one_of("go rs", file.path.extension()))
     }
 
     /// In MyST, `#name` also finds a label or a documented object on any page of the site.

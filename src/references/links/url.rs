@@ -68,6 +68,13 @@ impl<'t> Url<'t> {
         is_one_of("md mdx markdown", self.extension())
     }
 
+    /// Like `../issues` or `../blob/main/a.md`, which start from the URL of a pull request.
+    pub fn climbs_to_forge_page(&self) -> bool {
+        let rest = self.path.trim_start_matches("../");
+        let first_step = rest.split('/').next().unwrap_or_default();
+        rest != self.path && is_one_of("blob tree issues pull pulls wiki releases", first_step)
+    }
+
     /// Like `LICENSE`, or a placeholder such as `url`.
     pub fn is_one_word(&self) -> bool {
         !self.path.contains(['/', '.'])
