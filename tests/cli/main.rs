@@ -16,6 +16,7 @@ mod formats;
 mod frozen;
 mod interfaces;
 mod layers;
+mod links;
 mod markup_links;
 mod meaning;
 mod moves;
