@@ -126,6 +126,15 @@ fn urls_of_this_repository_are_followed_on_the_default_branch() {
 }
 
 #[test]
+fn a_forge_does_not_enter_a_linked_folder() {
+    let repo = project(&[("README.md", ""), ("site/guides/a.md", "")]);
+    repo.sh("ln -s site/guides guides");
+    let quiet = format!("guides/a.md {OWN}/tree/main/guides");
+    let broken = format!("{OWN}/blob/main/guides/a.md");
+    assert_links(&repo, "README.md", &quiet, &broken);
+}
+
+#[test]
 fn another_branch_and_a_templates_repository_are_not_this_one() {
     let manifest = r#"{"repository": {"url": "git+https://github.com/acme/starter.git"}}"#;
     let repo = project(&[("README.md", ""), ("package.json", manifest)]);

@@ -70,7 +70,10 @@ impl<'s> Resolver<'s> {
         }
         match (link.kind, from_top) {
             (LinkKind::HugoRef, _) => self.targets.hugo_ref(page, &url),
-            (_, Some(_)) => self.targets.below_top(&url.path),
+            (_, Some(_)) if link.target.starts_with(CURSOR_SCHEME) => {
+                self.targets.below_top(&url.path)
+            }
+            (_, Some(_)) => self.targets.on_forge(&url.path),
             (_, None) => self.targets.local(page, &url),
         }
     }

@@ -96,8 +96,12 @@ fn read_attribute<'t>(
 /// `text` starts with a brace.
 fn after_braces(text: &str) -> Option<&str> {
     let mut depth = 0;
-    for (at, brace) in text.match_indices(['{', '}']) {
-        depth += if brace == "{" { 1 } else { -1 };
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'{' => depth += 1,
+            b'}' => depth -= 1,
+            _ => {}
+        }
         if depth == 0 {
             return Some(&text[at + 1..]);
         }

@@ -71,6 +71,19 @@ impl<'s> Targets<'s> {
         }
     }
 
+    /// The path in a forge's URL. Unlike a clone, a forge does not enter a linked folder.
+    pub fn on_forge(&self, path: &str) -> Target {
+        let snapshot = self.pages.snapshot;
+        let from_top = RepoPath::parse(path).unwrap_or_default();
+        let inside = from_top.below(&snapshot.project.prefix());
+        let inside = RepoPath::known(inside.unwrap_or_default());
+        let mut folders = inside.ancestors().skip(1).filter_map(|f| snapshot.file(f));
+        if folders.any(|folder| folder.kind == Kind::Link) {
+            return Target::Missing(vec![inside.clone()]);
+        }
+        self.below_top(path)
+    }
+
     /// A URL with a path and no host.
     pub fn local(&self, page: &Page, url: &Url<'_>) -> Target {
         if url.path.starts_with('/') && !url.names_file() {
