@@ -155,7 +155,8 @@ fn asciidoctor_looks_for_an_id_in_the_whole_book() {
 
 #[test]
 fn antora_follows_resource_ids() {
-    let index = "= Shop\n\nxref:api:cart/add.adoc#limits[] xref:api:former.adoc[] image:logo.png[]\n\
+    let index = "\
+        = Shop\n\nxref:api:cart/add.adoc#limits[] xref:api:former.adoc[] image:logo.png[]\n\
         xref:other:ROOT:a.adoc[] xref:1.0@a.adoc[] xref:elsewhere:a.adoc[]\n\
         xref:api:gone.adoc[]\nxref:api:cart/add.adoc#gone[]\nimage:gone.png[]\n\n\
         include::api:partial$note.adoc[]\n\n----\ninclude::example$gone.rb[]\n----\n";
@@ -172,4 +173,50 @@ fn antora_follows_resource_ids() {
         ("docs/modules/api/pages/cart/add.adoc", add),
         ("docs/modules/api/partials/note.adoc", "xref:index.adoc[]\n"),
     ]);
+}
+
+#[test]
+fn a_patch_follows_a_moved_file_in_the_style_of_each_link() {
+    let pages = [
+        (
+            "docs/index.rst",
+            ":doc:`a` :doc:`A </a>`\n\n.. literalinclude:: ../src/b.py\n",
+            ":doc:`new/a` :doc:`A </new/a>`\n\n.. literalinclude:: ../src/new/b.py\n",
+        ),
+        (
+            "README.adoc",
+            ":code: src\n\n<<c#why,C>>\n\n----\ninclude::{code}/b.py[]\n----\n",
+            ":code: src\n\n<<new/c#why,C>>\n\n----\ninclude::{code}/new/b.py[]\n----\n",
+        ),
+        (
+            "docs/modules/ROOT/pages/index.adoc",
+            "xref:d.adoc[D]\n",
+            "xref:api:d.adoc[D]\n",
+        ),
+    ];
+    let moves = [
+        ("docs/a.rst", "docs/new/a.rst"),
+        ("src/b.py", "src/new/b.py"),
+        ("c.adoc", "new/c.adoc"),
+        (
+            "docs/modules/ROOT/pages/d.adoc",
+            "docs/modules/api/pages/d.adoc",
+        ),
+    ];
+    let repo = Repo::new();
+    repo.write(CONF.0, CONF.1).write(COMPONENT.0, COMPONENT.1);
+    for (name, before, _) in pages {
+        repo.write(name, before);
+    }
+    for (old, _) in moves {
+        repo.write(old, format!("== Why\n\nThis is {old}.\n"));
+    }
+    repo.commit();
+    for (old, new) in moves {
+        repo.write(new, repo.read(old)).sh(&format!("rm {old}"));
+    }
+    repo.commit().sh("sot verify refs --patch | git apply");
+    for (name, _, after) in pages {
+        assert_eq!(repo.read(name), after);
+    }
 }

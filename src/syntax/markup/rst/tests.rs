@@ -78,7 +78,8 @@ fn the_body_of_a_version_note_is_about_the_past() {
 
 #[test]
 fn links_are_found_and_built_output_is_left_out() {
-    let text = ":doc:`T <a>` :ref:`b\nc` :ref:`!no` `x <d.rst>`_ `y <e.html>`__ (https://f.g/h).\n\n\
+    let text = "\
+        :doc:`T <a>` :ref:`b\nc` :ref:`!no` `x <d.rst>`_ `y <e.html>`__ (https://f.g/h).\n\n\
         .. _i: j.md\n.. |k| image:: l.png\n.. toctree::\n   :glob:\n\n   self\n   M <m>\n";
     let links = parts(text).links;
     let found: Vec<_> = links
