@@ -31,6 +31,32 @@ const OTHER_PROGRAMS: &str = "git gh docker podman docker-compose kubectl helm k
 const OTHER_VARIABLES: &str = "AWS AZURE GOOGLE GITHUB GH GIT CI XDG HTTP HTTPS NO NODE NPM CARGO RUST \
     RUSTUP PYTHON PIP UV JAVA DOCKER OTEL SSL SSH LD LC";
 
+/// Libraries and idioms that make the flag `--dry-run` from the name `dry_run` or `dryRun`.
+const FLAG_MAKERS: [&str; 22] = [
+    "clap",
+    "structopt",
+    "argh",
+    "bpaf",
+    "gumdrop",
+    "xflags",
+    "typer",
+    "tyro",
+    "cyclopts",
+    "fire.Fire",
+    "pydantic_settings",
+    "alecthomas/kong",
+    "go-arg",
+    "yargs",
+    "meow",
+    "oclif",
+    "citty",
+    "Thor",
+    "ParsableCommand",
+    "clikt",
+    "replace(\"_\", \"-\")",
+    "replace('_', '-')",
+];
+
 pub struct Absence<'s> {
     snapshot: &'s Snapshot<'s>,
     pub presence: Presence<'s>,
@@ -59,10 +85,7 @@ impl<'s> Absence<'s> {
             Kind::Module => !self.has_module(text),
             Kind::Task(runner) => !self.has_task(runner, text),
             Kind::Name | Kind::Word | Kind::Flag => {
-                let spellings = readings::spellings(text, *kind);
-                !spellings.iter().any(|spelling| self.presence.has(spelling))
-                    && !is_placeholder(text)
-                    && !self.is_anothers(mention)
+                !self.has_name(text, *kind) && !is_placeholder(text) && !self.is_anothers(mention)
             }
         }
     }
@@ -81,6 +104,15 @@ impl<'s> Absence<'s> {
         first.map(RepoPath::known)
     }
 
+    pub fn has_name(&self, name: &str, kind: Kind) -> bool {
+        let mut spellings = readings::spellings(name, kind);
+        if kind == Kind::Flag && !FLAG_MAKERS.iter().any(|maker| self.presence.has(maker)) {
+            // The variable that took its value is then no sign of the flag.
+            spellings.retain(|spelling| name.ends_with(spelling.as_str()));
+        }
+        spellings.iter().any(|spelling| self.presence.has(spelling))
+    }
+
     fn has_path(&self, page: &RepoPath, written: &str) -> bool {
         let has_ending = |ending| self.endings.with(ending).next().is_some();
         // What git ignores is made by running something, and only some disks have it.
@@ -88,8 +120,7 @@ impl<'s> Absence<'s> {
             matches!(
                 self.snapshot.locate(path),
                 Located::File(_) | Located::Folder(_) | Located::Outside
-            ) || self.snapshot.would_ignore_file(path)
-                || self.snapshot.would_ignore_file(&path.child("file"))
+            ) || self.snapshot.has_rule_to_ignore(path)
         };
         readings::ending(written).is_none_or(has_ending)
             || readings::from_page(page, written).iter().any(is_there)
@@ -134,7 +165,11 @@ impl<'s> Absence<'s> {
 /// What to look for in the code.
 pub fn spellings_of(mention: &Mention) -> Vec<String> {
     match mention.kind {
-        Kind::Name | Kind::Word | Kind::Flag => readings::spellings(&mention.text, mention.kind),
+        Kind::Name | Kind::Word => readings::spellings(&mention.text, mention.kind),
+        Kind::Flag => {
+            let makers = FLAG_MAKERS.map(str::to_owned).into();
+            [readings::spellings(&mention.text, mention.kind), makers].concat()
+        }
         Kind::Path | Kind::Module | Kind::Task(_) => Vec::new(),
     }
 }
@@ -147,8 +182,12 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
         (Kind::Path, _) => {
             let ending = readings::ending(text).unwrap_or(text);
             let name = loss.place.name();
-            let is_data = is_data_file(name) || name.starts_with('.');
-            vec![if is_data { name } else { ending }.to_owned()]
+            if is_data_file(name) || name.starts_with('.') || !ending.contains('/') {
+                vec![name.to_owned()]
+            } else {
+                // A script that spells the path of lost code is only as stale as the page.
+                Vec::from_iter(ending.starts_with('.').then(|| ending.to_owned()))
+            }
         }
         (Kind::Module, _) => vec![text.clone()],
         (_, Some(Declared::Key)) => other_spellings(text),

@@ -111,8 +111,12 @@ impl Report<'_> {
     }
 
     fn mention<'s>(&self, page: &Page, mention: &'s Mention, loss: &'s Loss) -> Option<Stale<'s>> {
-        let presence = &self.absence.presence;
         if !self.absence.is_lost(&page.path, mention, loss) {
+            log::debug!(
+                "{}: `{}` lives on, or is not what was lost",
+                page.path,
+                mention.text
+            );
             return None;
         }
         let Mention { text, kind, .. } = mention;
@@ -134,11 +138,7 @@ impl Report<'_> {
             }
             _ => {
                 // It may have been renamed again since.
-                let is_there = |new: &&str| {
-                    readings::spellings(new, *kind)
-                        .iter()
-                        .any(|own| presence.has(own))
-                };
+                let is_there = |new: &&str| self.absence.has_name(new, *kind);
                 (
                     Check::NameGone,
                     successor.filter(is_there).map(str::to_owned),

@@ -16,7 +16,7 @@ const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets hi
     plan plans planning roadmap audit audits postmortem postmortems incident incidents retrospective \
     blog blogs post posts archive archived archives deprecated deprecations deprecation legacy obsolete \
     removal migration migrating upgrade upgrading whatsnew versioned research investigation \
-    meeting meetings minutes todo announcement announcements breaking";
+    meeting meetings minutes todo announcement announcements breaking findings";
 /// The same, only as the whole name of a folder or file.
 const RECORD_NAMES: &str = "releases release-notes release_notes releasenotes relnotes whats-new specs \
     notes dev-notes reports old attic enhancements keps";
@@ -31,7 +31,18 @@ pub fn is_foreign(path: &RepoPath) -> bool {
 
 /// A record says how things once were, or were meant to be. Only its links must hold.
 pub fn is_record(page: &Page) -> bool {
-    has_record_path(&page.path) || has_record_opening(page)
+    let name = page.path.name().to_ascii_lowercase();
+    // Beside tests, a page is mostly their input or a log of their runs.
+    let is_guide = ["readme", "agents", "claude", "test", "contributing"]
+        .iter()
+        .any(|start| name.starts_with(start));
+    let is_test_matter = page
+        .path
+        .folder()
+        .split('/')
+        .next()
+        .is_some_and(|top| is_one_of("test tests", top));
+    has_record_path(&page.path) || has_record_opening(page) || (is_test_matter && !is_guide)
 }
 
 pub fn has_record_path(path: &RepoPath) -> bool {
@@ -44,7 +55,19 @@ pub fn has_record_path(path: &RepoPath) -> bool {
             is_one_of(RECORD_NAMES, &name.to_ascii_lowercase())
                 || words.iter().any(|word| is_one_of(RECORD_WORDS, word))
                 || is_version_or_date(name)
+                || is_numbered(&words)
         })
+}
+
+/// Proposals are numbered, as in `pep-0008` or `0012-use-queues`.
+fn is_numbered(words: &[String]) -> bool {
+    let is_number =
+        |word: &String| word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit());
+    match words {
+        [first, ..] if is_number(first) => first.len() > 3,
+        [series, number, ..] => series.len() <= 4 && is_number(number) && number.len() > 2,
+        _ => false,
+    }
 }
 
 /// Such as `v1.2`, `version-3.0`, `1.x` or `2024-05-01-launch`.

@@ -11,6 +11,7 @@ mod words;
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use self::tense::Tense;
@@ -18,7 +19,7 @@ pub use self::tense::says_it_is_outdated;
 pub use self::words::{is_data_file, is_placeholder};
 use super::pages::Page;
 use crate::core::text;
-use crate::core::wording::is_one_of;
+use crate::core::wording::{is_one_of, name_words};
 use crate::syntax::declarations::is_comment;
 use crate::syntax::declarations::tasks::Runner;
 use crate::syntax::markup::{Markup, Passage, PassageKind};
@@ -76,7 +77,7 @@ pub fn in_page(page: &Page) -> Vec<Mention> {
     }
     let comments = &page.parts.comments;
     found.retain(|mention| !holds(comments, mention.span.start));
-    drop_own_names(text, &mut found);
+    drop_own_and_foreign_names(page, &mut found);
     found.sort_by_key(|mention| mention.span.start);
     found
 }
@@ -144,17 +145,38 @@ fn is_within_link(page: &Page, passage: &Passage, mention: &Mention) -> bool {
     !is_local || mention.kind == Kind::Path || mention.setting != Setting::Code
 }
 
-/// A name that one of the page's examples defines is the example's own, all over the page.
-fn drop_own_names(text: &str, mentions: &mut Vec<Mention>) {
-    let is_defined = |mention: &&Mention| {
-        mention.kind == Kind::Name
-            && matches!(mention.setting, Setting::Example | Setting::Shell)
-            && words::is_being_defined(text, &mention.span)
+/// A name that an example defines, or that a signature has as a parameter, is the page's own. One
+/// that is part of an address on the web is someone else's.
+fn drop_own_and_foreign_names(page: &Page, mentions: &mut Vec<Mention>) {
+    let text = &page.source.text;
+    let is_own = |mention: &&Mention| match (mention.kind, mention.setting) {
+        (Kind::Name, Setting::Example | Setting::Shell) => {
+            words::is_being_defined(text, &mention.span)
+        }
+        (Kind::Name, Setting::Code) => words::is_a_parameter(text, &mention.span),
+        _ => false,
     };
-    let own: foldhash::HashSet<String> = mentions
-        .iter()
-        .filter(is_defined)
-        .map(|mention| mention.text.clone())
-        .collect();
-    mentions.retain(|mention| !own.contains(&mention.text));
+    let own = mentions.iter().filter(is_own);
+    let mut dropped: HashSet<String> = own.map(|mention| mention.text.clone()).collect();
+    let urls = page.parts.links.iter().map(|link| link.target.as_str());
+    let urls = urls.filter(|url| url.contains("://") && !url.contains("/blob/"));
+    dropped.extend(
+        urls.flat_map(|url| url.split(['/', '.', '#']))
+            .map(str::to_owned),
+    );
+    mentions.retain(|mention| {
+        let is_name = matches!(mention.kind, Kind::Name | Kind::Word);
+        !(is_name && (dropped.contains(&mention.text) || is_any_variable(text, mention)))
+    });
+}
+
+/// In a block, two words such as `temp_file` could be any program's, unless they are qualified.
+fn is_any_variable(text: &str, mention: &Mention) -> bool {
+    let qualifiers = text[..mention.span.start]
+        .rsplit(|mark: char| !mark.is_alphanumeric() && !"._".contains(mark));
+    let qualifiers = qualifiers.into_iter().next().unwrap_or_default();
+    matches!(mention.setting, Setting::Example | Setting::Shell)
+        && !mention.text.starts_with(char::is_uppercase)
+        && name_words(&mention.text).len() < 3
+        && qualifiers.matches('.').count() < 2
 }

@@ -42,7 +42,7 @@ const GONE: [&str; 32] = [
     "moved ",
 ];
 /// In a heading, these too make all that is below it a matter of the past.
-const PAST_SECTIONS: [&str; 16] = [
+const PAST_SECTIONS: [&str; 17] = [
     "migrating ",
     "migration ",
     "migrate from ",
@@ -59,6 +59,7 @@ const PAST_SECTIONS: [&str; 16] = [
     "backward",
     "previous ",
     "lessons ",
+    "problem statement ",
 ];
 /// Phrases which say that a file is the reader's to make, or is made by running something.
 const MADE_LATER: [&str; 9] = [
@@ -222,14 +223,15 @@ impl<'t> Tense<'t> {
     }
 }
 
-/// Such as "v1.2", "Version 0.4.1" or "[2.0.0] - 2024-05-01", but not "1.2 Installing".
+/// Such as "For v1.2", "Version 0.4" or "[2.0.0] - 2024-05-01", but not "1.2 Installing".
 fn is_a_release(title: &str) -> bool {
-    let title = title
-        .trim_start_matches(['#', '=', ' ', '['])
-        .to_ascii_lowercase();
-    let number = title.trim_start_matches("version ").trim_start_matches('v');
-    let digits = number.split(|character: char| !character.is_ascii_digit() && character != '.');
-    let digits = digits.into_iter().next().unwrap_or_default();
-    let has_words = number[digits.len()..].contains(char::is_alphabetic);
-    digits.trim_matches('.').contains('.') && (number.len() < title.len() || !has_words)
+    let title = title.to_ascii_lowercase().replace("version ", "v");
+    let words = title.split(|character: char| !character.is_alphanumeric() && character != '.');
+    let has_letters = title.contains(char::is_alphabetic);
+    words.into_iter().any(|word| {
+        let number = word.strip_prefix('v').unwrap_or(word);
+        number.starts_with(|first: char| first.is_ascii_digit())
+            && number.trim_end_matches('.').contains('.')
+            && (number.len() < word.len() || !has_letters)
+    })
 }

@@ -59,9 +59,8 @@ fn the_past_may_name_what_is_gone() {
 
 #[test]
 fn what_an_example_defines_is_its_own() {
-    let text =
-        "Call `load_cart`.\n\n```python\ndef load_cart():\n    row_count = shop.read_rows()\n```\n";
-    assert_eq!(mentioned(text), ["read_rows"]);
+    let text = "Call `load_cart`.\n\n```python\ndef load_cart():\n    row_count = shop.read_all_rows(temp_file)\n```\n";
+    assert_eq!(mentioned(text), ["read_all_rows"]);
 }
 
 proptest::proptest! {
@@ -72,4 +71,10 @@ proptest::proptest! {
             proptest::prop_assert_eq!(&page.source.text[mention.span], &mention.text);
         }
     }
+}
+
+#[test]
+fn parameters_and_other_projects_are_not_ours() {
+    let text = "`find_all(max_rows)` stops at `max_rows`. [It](https://a.example/FastSoup/) has `FastSoup`.\n";
+    assert_eq!(mentioned(text), ["find_all"]);
 }

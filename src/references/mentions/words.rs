@@ -99,6 +99,18 @@ pub(super) fn is_being_defined(text: &str, name: &Range<usize>) -> bool {
     is_one_of(DEFINING_WORDS, previous) || (is_assigned && !is_variable_name(&text[name.clone()]))
 }
 
+/// Whether a name within a code span stands between the brackets of a call.
+pub(super) fn is_a_parameter(text: &str, name: &Range<usize>) -> bool {
+    let code = text[..name.start]
+        .rsplit(['`', '\n'])
+        .next()
+        .unwrap_or_default();
+    text[name.clone()].starts_with(char::is_lowercase)
+        && code.matches('(').count() > code.matches(')').count()
+        && !code.ends_with(['.', '"', '\''])
+        && !text[name.end..].starts_with('(')
+}
+
 struct Reader<'a> {
     text: &'a str,
     setting: Setting,

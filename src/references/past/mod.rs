@@ -5,6 +5,7 @@
 
 mod anchors;
 mod dating;
+mod dependencies;
 mod names;
 mod paths;
 mod renaming;
@@ -217,7 +218,13 @@ impl Past<'_> {
         let names = names::Sightings::gather(timeline, questions, may_differ);
         let answer = |question: &Question| match question {
             Question::Mention { page, text, kind } => {
-                let was_named = |step| dating.was_named_before(page, text, step);
+                let was_named = |step| {
+                    let was_named = dating.was_named_before(page, text, step);
+                    if !was_named {
+                        log::debug!("{page}: `{text}` was written only after it had gone");
+                    }
+                    was_named
+                };
                 match kind {
                     Kind::Path => paths.loss_of_mention(page, text, was_named),
                     Kind::Module => paths.loss_of_module(text, was_named),

@@ -5,12 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Loss, MAX_OLD_BYTES, Question, Removal, renaming};
+use super::{Loss, MAX_OLD_BYTES, Question, Removal, dependencies, renaming};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
@@ -22,7 +21,7 @@ use crate::references::search::{Spellings, is_example, is_source, is_test};
 use crate::references::standing::is_foreign;
 use crate::repo::disk::ReadError;
 use crate::repo::git::ObjectId;
-use crate::repo::history::timeline::{FileHistory, Timeline};
+use crate::repo::history::timeline::{Change, FileHistory, Timeline};
 use crate::repo::progress::Progress;
 use crate::syntax::declarations::tasks::Runner;
 use crate::syntax::declarations::{self, Declarations, Declared};
@@ -31,6 +30,9 @@ use crate::syntax::declarations::{self, Declarations, Declared};
 const MAX_SAMPLED: usize = 6000;
 /// How many files are parsed for one name.
 const MAX_PARSED: usize = 4;
+/// How many times over a declaration is followed to another file, and among how many.
+const MAX_MOVES: usize = 10;
+const MAX_HEIRS: usize = 40;
 /// After this many missing versions, the clone is taken to have none.
 const MAX_MISSING: usize = 100;
 const DECLARING_WORDS: &str = "fn func def class struct enum type trait interface const static val \
@@ -43,6 +45,8 @@ pub(super) struct Sightings<'t> {
     /// The likeliest to be a declaration first.
     by_name: BTreeMap<Name<'t>, Vec<Sighting<'t>>>,
     parsed: Memo<ObjectId, Declarations>,
+    /// For each name, the step at which it went.
+    ends: Memo<(String, Kind), Option<(usize, Loss)>>,
     /// How many old versions this clone lacks.
     pub missing: usize,
 }
@@ -52,8 +56,6 @@ struct Sighting<'t> {
     file: &'t FileHistory,
     version: usize,
     likelihood: Likelihood,
-    /// The step at which the file lost the name.
-    end: OnceLock<usize>,
 }
 
 /// How much a place looks like a declaration.
@@ -130,7 +132,6 @@ impl<'t> Sightings<'t> {
                     file,
                     version,
                     likelihood,
-                    end: OnceLock::new(),
                 });
             }
         }
@@ -142,40 +143,88 @@ impl<'t> Sightings<'t> {
             timeline,
             by_name,
             parsed: Memo::default(),
+            ends: Memo::default(),
             missing: search.missing.into_inner(),
         }
     }
 
     /// `was_named` says whether the page had it before a step.
     pub fn loss(&self, name: &str, kind: Kind, was_named: impl Fn(usize) -> bool) -> Option<Loss> {
-        let has = |bytes: &[u8]| readings::is_in(name, kind, bytes);
-        let sightings = self
-            .by_name
-            .iter()
-            .find(|(own, _)| **own == (name, kind))?
-            .1;
-        let (seen, step, declared) = sightings.iter().find_map(|seen| {
-            let step = *seen.end.get_or_init(|| self.end_of(seen, has));
-            // Dating is cheaper than parsing.
-            let declared = was_named(step).then(|| self.declared(seen, name, kind))??;
-            Some((seen, step, declared))
-        })?;
+        let (_, sightings) = self.by_name.iter().find(|(own, _)| **own == (name, kind))?;
+        let end = self.ends.get((name.to_owned(), kind), || {
+            let end = sightings
+                .iter()
+                .find_map(|seen| self.end_of(seen, (name, kind)));
+            if end.is_none() {
+                log::debug!("`{name}` occurs in history, but was not declared there");
+            }
+            end
+        });
+        let (step, loss) = end.as_ref().as_ref()?;
+        was_named(*step).then(|| loss.clone())
+    }
 
-        let file = seen.file;
-        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
+    /// The step at which the name went. `None` if this was no declaration of it.
+    fn end_of(&self, seen: &Sighting<'t>, (name, kind): Name<'_>) -> Option<(usize, Loss)> {
+        let has = |bytes: &[u8]| readings::is_in(name, kind, bytes);
+        let mut file = seen.file;
+        let mut step = file.versions[seen.version].step;
+        let mut declared = self.declared(file, step, (name, kind))?;
+        for _ in 0..MAX_MOVES {
+            step = self.first_without(file, step, has);
+            let Some(heir) = self.heir(file, step, (name, kind)) else {
+                break;
+            };
+            (file, declared) = heir;
+        }
         let file_after = match file.after(step) {
             Some(_) => Some(file),
             None => file_renamed_in(self.timeline, file, step),
         };
-        let successor = file_after.filter(|_| remover.is_some()).and_then(|after| {
-            let (old, new) = (self.read(file.before(step))?, self.read(after.after(step))?);
-            renaming::successor(name, kind, (&file.path, &old), (&after.path, &new))
+        let old = self.read(file.before(step))?;
+        let new = file_after.and_then(|after| Some((&after.path, self.read(after.after(step))?)));
+        if let Some((_, new)) = new.as_ref().filter(|_| declared != Declared::Task)
+            && dependencies::is_handed_over(self.timeline, step, &old, new)
+        {
+            log::debug!("`{name}` may have gone to a dependency");
+            return None;
+        }
+        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
+        let successor = new.filter(|_| remover.is_some()).and_then(|(path, new)| {
+            renaming::successor(name, kind, (&file.path, &old), (path, &new))
         });
-        Some(Loss {
+        let loss = Loss {
             place: file.path.clone(),
             declared: Some(declared),
             removal: remover.map(Removal::from),
             successor,
+        };
+        Some((step, loss))
+    }
+
+    /// Another file that declares the name after the step in which this one lost it.
+    fn heir(
+        &self,
+        file: &FileHistory,
+        step: usize,
+        name: Name<'_>,
+    ) -> Option<(&'t FileHistory, Declared)> {
+        let changed = self.timeline.changes_in(step);
+        let changed = changed.filter(|change| {
+            change.after.is_some() && change.file.path.extension() == file.path.extension()
+        });
+        let mut changed: Vec<Change<'t>> = changed.collect();
+        changed.sort_by_key(|change| {
+            (
+                change.file.path.name() != file.path.name(),
+                change.before.is_some(),
+            )
+        });
+        changed.into_iter().take(MAX_HEIRS).find_map(|change| {
+            let bytes = self.read(change.after)?;
+            let declared = readings::is_in(name.0, name.1, &bytes)
+                .then(|| self.declared(change.file, step, name))??;
+            Some((change.file, declared))
         })
     }
 
@@ -183,22 +232,35 @@ impl<'t> Sightings<'t> {
         self.timeline.read(object?, MAX_OLD_BYTES).ok()
     }
 
-    /// The versions after the sighting were not all searched.
-    fn end_of(&self, seen: &Sighting<'_>, has: impl Fn(&[u8]) -> bool) -> usize {
-        let mut later = seen.file.versions[seen.version + 1..].iter();
-        let without =
-            later.find(|version| !self.read(version.object).is_some_and(|text| has(&text)));
-        without.map_or(self.timeline.next_step(), |version| version.step)
+    /// The versions after a sighting were not all searched.
+    fn first_without(
+        &self,
+        file: &FileHistory,
+        after: usize,
+        has: impl Fn(&[u8]) -> bool,
+    ) -> usize {
+        let later = &file.versions[file
+            .versions
+            .partition_point(|version| version.step <= after)..];
+        let with = later
+            .partition_point(|version| self.read(version.object).is_some_and(|text| has(&text)));
+        later
+            .get(with)
+            .map_or(self.timeline.next_step(), |version| version.step)
     }
 
-    fn declared(&self, seen: &Sighting<'_>, name: &str, kind: Kind) -> Option<Declared> {
-        let path = &seen.file.path;
-        let object = seen.file.versions[seen.version].object?;
+    fn declared(
+        &self,
+        file: &FileHistory,
+        step: usize,
+        (name, kind): Name<'_>,
+    ) -> Option<Declared> {
+        let object = file.after(step)?;
         let parsed = self.parsed.get(object, || {
             let bytes = self.read(Some(object)).unwrap_or_default();
-            Declarations::read(path, &text::decode(&bytes))
+            Declarations::read(&file.path, &text::decode(&bytes))
         });
-        readings::declared(name, kind, path, &parsed)
+        readings::declared(name, kind, &file.path, &parsed)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::syntax::markup::Markup;
 
 /// Files that record or show things, and run nothing. A name lingers in them after it has gone.
 const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum patch diff map po pot \
+    bak old new orig \
     svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz jar wasm bin db cast";
 const TEST_FOLDERS: &str = "test tests __tests__ testing e2e spec testdata test_data fixtures";
 const EXAMPLE_FOLDERS: &str =

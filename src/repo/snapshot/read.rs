@@ -56,11 +56,6 @@ impl Snapshot<'_> {
         git.ignores(path).unwrap_or(true)
     }
 
-    /// Whether git would ignore a file of this name, if there were one.
-    pub fn would_ignore_file(&self, path: &RepoPath) -> bool {
-        self.ignores.cover_file(path).unwrap_or(false)
-    }
-
     /// What is on disk but not listed. Unless git ignores it, it was only left out as litter or by
     /// `exclude:`, and `git add -A` would give it to every clone.
     fn read_unlisted(&self, path: &RepoPath) -> Result<Vec<u8>, ReadError> {

@@ -17,7 +17,7 @@ pub(super) fn read(language: Language, text: &str, found: &mut Declarations) {
     for element in &all {
         let is_local = element
             .parent
-            .is_some_and(|parent| is_function(&all[parent]));
+            .is_some_and(|parent| is_local(element, &all[parent]));
         let name = match element.name {
             Some(name) if !is_local && !USES.contains(&element.role) => Some(name),
             _ => attribute_of_self(element, text),
@@ -31,6 +31,14 @@ pub(super) fn read(language: Language, text: &str, found: &mut Declarations) {
         let line = name.start_position().row + 1;
         found.add(text.get(name.byte_range()).unwrap_or_default(), what, line);
     }
+}
+
+/// A variable within another's value is in a closure, and a variant's field is as good as a
+/// parameter.
+fn is_local(element: &Element<'_>, parent: &Element<'_>) -> bool {
+    let role = parent.role.trim_end_matches(".extra");
+    let holds_locals = matches!(role, "var" | "variable" | "const" | "variant");
+    is_function(parent) || (holds_locals && !is_function(element))
 }
 
 fn is_function(element: &Element<'_>) -> bool {

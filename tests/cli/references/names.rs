@@ -162,3 +162,45 @@ fn text_tells_a_repeat_once_with_its_owner() {
         ["@acme/bots"; 2]
     );
 }
+
+#[test]
+fn a_declaration_is_followed_from_file_to_file_to_its_real_end() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.write("shop/retries.py", "")
+        .write("shop/cart.py", CODE)
+        .commit();
+    let removal = repo
+        .write("shop/cart.py", "")
+        .commit()
+        .sh("git rev-parse HEAD");
+    assert_eq!(warnings(&repo, "")[0]["removed_in"], removal.trim());
+}
+
+#[test]
+fn a_name_that_went_to_a_new_dependency_may_live_there() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.write("requirements.txt", "flask\n").commit();
+    repo.write("requirements.txt", "flask\nretrying\n");
+    assert_eq!(
+        stale(
+            repo.write("shop/retries.py", "from retrying import *\n")
+                .commit(),
+            ""
+        ),
+        NONE
+    );
+}
+
+#[test]
+fn a_flags_variable_keeps_it_alive_only_where_a_library_derives_flags() {
+    let repo = with_page("Give `--skip-tax`.\n");
+    let cli = "import argparse\nargparse.ArgumentParser().add_argument('--skip-tax')\n";
+    repo.write("shop/cli.py", cli).commit();
+    repo.write("shop/cli.py", "def main(skip_tax=False): pass\n")
+        .commit();
+    assert_eq!(stale(&repo, ""), ["--skip-tax"]);
+    assert_eq!(
+        stale(repo.write("shop/cart.py", "import typer\n"), ""),
+        NONE
+    );
+}

@@ -1,0 +1,52 @@
+//! Whether code was given up for a library's, in which case its names may well live on there.
+
+use foldhash::HashSet;
+
+use super::MAX_OLD_BYTES;
+use crate::core::text;
+use crate::core::wording::is_one_of;
+use crate::repo::history::timeline::Timeline;
+
+const MANIFESTS: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg \
+    requirements.txt Gemfile composer.json";
+
+/// Whether a file began to import something that the same step added to a manifest.
+pub(super) fn is_handed_over(timeline: &Timeline<'_>, step: usize, old: &[u8], new: &[u8]) -> bool {
+    let (old, new) = (text::decode(old), text::decode(new));
+    let imports = new.lines().filter(|line| is_import(line));
+    let known: HashSet<&str> = words(&old).collect();
+    let imported: HashSet<&str> = imports
+        .flat_map(words)
+        .filter(|word| !known.contains(word))
+        .collect();
+    if imported.is_empty() {
+        return false;
+    }
+    let read = |object: Option<_>| {
+        let bytes = object.and_then(|object| timeline.read(object, MAX_OLD_BYTES).ok());
+        text::decode(&bytes.unwrap_or_default()).replace('-', "_")
+    };
+    let changes = timeline.changes_in(step);
+    let mut manifests = changes
+        .filter(|change| change.before.is_some() && is_one_of(MANIFESTS, change.file.path.name()));
+    manifests.any(|manifest| {
+        let (before, after) = (read(manifest.before), read(manifest.after));
+        words(&after).any(|word| imported.contains(word) && !before.contains(word))
+    })
+}
+
+fn is_import(line: &str) -> bool {
+    let line = line.trim();
+    let first = line
+        .trim_start_matches("pub ")
+        .split(' ')
+        .next()
+        .unwrap_or_default();
+    // Go lists its imports as bare strings.
+    is_one_of("import from use require", first) || (line.ends_with('"') && line.contains(".com/"))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+    words.filter(|word| word.len() > 2)
+}
