@@ -190,7 +190,12 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
             }
         }
         (Kind::Module, _) => vec![text.clone()],
-        (_, Some(Declared::Key)) => other_spellings(text),
+        (_, Some(Declared::Key)) => {
+            // A key may be made from the name of a field.
+            let mut forms = other_spellings(text);
+            forms.retain(|form| !form.contains(['-', '.']));
+            forms
+        }
         (_, Some(Declared::Variable)) => {
             // Libraries put the program's name before the name of a setting.
             let setting = text.split_once('_').map(|(_, rest)| rest);
@@ -208,10 +213,17 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
 /// Whether a loss says anything about this mention. What only a test or an example declared is
 /// likely to be declared by the reader too, or to be shown in passing.
 fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
-    let is_incidental = is_test(&loss.place) || is_example(&loss.place);
-    let is_near =
-        !page.folder().is_empty() && loss.place.is_within(page.folder()) && !is_example(page);
-    mention.kind != Kind::Name || !is_incidental || is_near || mention.setting == Setting::Code
+    if !is_test(&loss.place) && !is_example(&loss.place) {
+        return true;
+    }
+    let is_beside = page.folder() == loss.place.folder() && !page.is_within("docs");
+    let name = &mention.text;
+    let is_distinct = name.starts_with(char::is_uppercase) || name.starts_with("test");
+    match mention.kind {
+        Kind::Task(_) => is_beside,
+        Kind::Name => is_beside || (mention.setting == Setting::Code && is_distinct),
+        _ => true,
+    }
 }
 
 /// Not a path that any project might have.

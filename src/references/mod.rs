@@ -107,14 +107,14 @@ pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
 fn pages_in<'s>(scope: &Scope<'s>, context: &Context<'_>) -> Vec<&'s RepoPath> {
     let is_asked_for = |path: &RepoPath| {
         let mut asked = context.options.paths.iter();
-        asked.any(|asked| path.is_within(asked) && standing::is_foreign(&asked.child("page")))
+        asked.any(|asked| path.is_within(asked) && standing::is_passed_over(&asked.child("page")))
     };
     let files = scope.below("").iter();
     files
         .filter(|file| matches!(file.kind, Kind::Regular | Kind::Unreadable))
         .map(|file| &file.path)
         .filter(|path| Markup::of(path).is_some() && context.wants(path))
-        .filter(|path| !standing::is_foreign(path) || is_asked_for(path))
+        .filter(|path| !standing::is_passed_over(path) || is_asked_for(path))
         .collect()
 }
 
@@ -176,7 +176,7 @@ impl Suspect {
         match broken.fault.clone() {
             Fault::NoFile(targets) => Some(Question::Target(targets)),
             Fault::NoAnchor { page, anchor } => Some(Question::Anchor { page, anchor }),
-            Fault::NoName(_) => None,
+            Fault::UnknownName(_) => None,
         }
     }
 

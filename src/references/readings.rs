@@ -113,9 +113,12 @@ pub fn declared(name: &str, kind: Kind, file: &RepoPath, all: &Declarations) -> 
     let is_definition = matches!(declared, Declared::Function | Declared::Definition);
     // Tests and examples are full of common words, and of other programs' settings.
     let is_product = !is_test(file) && !is_example(file);
+    let is_tooling = ["scripts", "script", "tools", "hack"]
+        .iter()
+        .any(|folder| file.is_within(folder));
     let fits = match kind {
         Kind::Task(_) => true,
-        Kind::Word => is_definition && is_product,
+        Kind::Word => is_definition && is_product && !is_tooling,
         _ => is_definition || is_product,
     };
     fits.then_some(declared)

@@ -17,6 +17,7 @@ use crate::core::path::RepoPath;
 use crate::core::wording::{count, some_of};
 use crate::repo::snapshot::Located;
 use crate::syntax::declarations::Declared;
+use crate::syntax::markup::{Markup, PassageKind};
 
 /// The subject of a finding that is about no one page.
 const ALL_PAGES: &str = "<pages>";
@@ -98,7 +99,7 @@ impl Report<'_> {
                     new.map(|new| format!("{before}{new}")),
                 )
             }
-            Fault::NoName(what) => (format!("there is no such {what}"), None),
+            Fault::UnknownName(what) => (format!("there is no such {what}"), None),
         };
         Stale {
             check: Check::LinkBroken,
@@ -164,7 +165,8 @@ impl Report<'_> {
 
     fn finding(&self, page: &Page, stale: Stale<'_>) -> Finding {
         let successor = stale.loss.and_then(|loss| loss.successor.as_ref());
-        let is_sure = successor.is_some_and(|successor| successor.is_sure);
+        let is_sure = successor.is_some_and(|successor| successor.is_sure)
+            && !has_fixed_width(page, &stale.span);
         let help = match &stale.replacement {
             Some(new) if is_sure => {
                 format!("write `{new}`; `sot verify refs --patch` has that edit")
@@ -268,6 +270,19 @@ fn noun(kind: Kind, declared: Option<Declared>) -> String {
         _ => return String::new(),
     };
     format!("the {noun} ")
+}
+
+/// In reStructuredText a cell must fit its column, and a title its underline.
+fn has_fixed_width(page: &Page, span: &Range<usize>) -> bool {
+    let kind = page
+        .parts
+        .passage_at(span.start)
+        .map(|passage| &passage.kind);
+    page.markup == Markup::Rst
+        && matches!(
+            kind,
+            Some(PassageKind::Row | PassageKind::HeaderRow | PassageKind::Heading(_))
+        )
 }
 
 /// A link's label often repeats its target, and is corrected with it.

@@ -8,22 +8,41 @@ use crate::syntax::markup::PassageKind;
 
 /// Folders whose pages are other people's, or are input to a program.
 const FOREIGN_FOLDERS: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty \
-    testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots golden \
+    testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots golden goldens \
     site-packages";
+const GUIDES: [&str; 5] = ["readme", "agents", "claude", "testing", "contributing"];
 /// Words in a path or a title which make a page a record of its time.
 const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets history news newsfragments \
     adr adrs decision decisions rfc rfcs proposal proposals proposed design designs \
     plan plans planning roadmap audit audits postmortem postmortems incident incidents retrospective \
     blog blogs post posts archive archived archives deprecated deprecations deprecation legacy obsolete \
     removal migration migrating upgrade upgrading whatsnew versioned research investigation \
-    meeting meetings minutes todo announcement announcements breaking findings";
+    meeting meetings minutes todo announcement announcements breaking findings notes authors contributors";
 /// The same, only as the whole name of a folder or file.
-const RECORD_NAMES: &str = "releases release-notes release_notes releasenotes relnotes whats-new specs \
-    notes dev-notes reports old attic enhancements keps";
+const RECORD_NAMES: &str = "releases releasenotes relnotes whats-new specs \
+    updates reports old attic enhancements keps";
+/// A page with such a status describes a feature that is there.
+const CURRENT_STATUSES: [&str; 7] = [
+    "stable",
+    "beta",
+    "alpha",
+    "experimental",
+    "active",
+    "current",
+    "implemented",
+];
 /// How many passages at the top of a page may hold its title and its banner.
 const OPENING_PASSAGES: usize = 4;
 
 /// Such a page is checked only if it is asked for by name.
+pub fn is_passed_over(page: &RepoPath) -> bool {
+    // Among tests, a page is mostly their input or a log of their runs.
+    let name = page.name().to_ascii_lowercase();
+    let is_guide = GUIDES.iter().any(|start| name.starts_with(start));
+    let is_among_tests = is_one_of("test tests", page.segments().next().unwrap_or_default());
+    is_foreign(page) || (is_among_tests && !is_guide)
+}
+
 pub fn is_foreign(path: &RepoPath) -> bool {
     let mut folders = path.folder().split('/');
     folders.any(|folder| is_one_of(FOREIGN_FOLDERS, folder))
@@ -31,18 +50,7 @@ pub fn is_foreign(path: &RepoPath) -> bool {
 
 /// A record says how things once were, or were meant to be. Only its links must hold.
 pub fn is_record(page: &Page) -> bool {
-    let name = page.path.name().to_ascii_lowercase();
-    // Beside tests, a page is mostly their input or a log of their runs.
-    let is_guide = ["readme", "agents", "claude", "test", "contributing"]
-        .iter()
-        .any(|start| name.starts_with(start));
-    let is_test_matter = page
-        .path
-        .folder()
-        .split('/')
-        .next()
-        .is_some_and(|top| is_one_of("test tests", top));
-    has_record_path(&page.path) || has_record_opening(page) || (is_test_matter && !is_guide)
+    has_record_path(&page.path) || has_record_opening(page)
 }
 
 pub fn has_record_path(path: &RepoPath) -> bool {
@@ -109,9 +117,11 @@ fn has_record_opening(page: &Page) -> bool {
 
 /// Such as `**Status:** accepted` or `Date: 2024-05-01`.
 fn is_a_record_field(line: &str) -> bool {
-    let field = line.split_once(':').map(|(field, _)| field);
-    let field = field
-        .unwrap_or_default()
-        .trim_matches(['*', '_', '-', '>', ' ']);
-    is_one_of("status date deciders", &field.to_ascii_lowercase())
+    let line = line.to_ascii_lowercase();
+    let (field, value) = line.split_once(':').unwrap_or_default();
+    match field.trim_matches(['*', '_', '-', '>', ' ']) {
+        "date" | "deciders" => true,
+        "status" => !CURRENT_STATUSES.iter().any(|status| value.contains(status)),
+        _ => false,
+    }
 }

@@ -37,7 +37,7 @@ pub enum Fault {
     /// The page is there, and has no such heading or id.
     NoAnchor { page: RepoPath, anchor: String },
     /// No page has this name or label. The text says what was looked for: "page", "label".
-    NoName(&'static str),
+    UnknownName(&'static str),
 }
 
 /// Follows the links of any page of one snapshot.

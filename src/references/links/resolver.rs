@@ -53,7 +53,7 @@ impl<'s> Resolver<'s> {
         }
         match self.target(page, link) {
             Target::Found(paths) => self.fault_in(&paths, link, &url.fragment),
-            Target::Missing(_) if link.kind == LinkKind::Wiki => Some(Fault::NoName("page")),
+            Target::Missing(_) if link.kind == LinkKind::Wiki => Some(Fault::UnknownName("page")),
             Target::Missing(paths) => Some(Fault::NoFile(paths)),
             Target::Unknown => None,
         }

@@ -115,7 +115,13 @@ fn in_block(text: &str, block: Range<usize>, language: &str, found: &mut Vec<Men
     for (offset, line) in lines {
         let span = block.start + offset..block.start + offset + line.len();
         if is_comment(line.as_bytes()) {
-            words::read(text, span, Setting::Prose, found);
+            let mut own = Vec::new();
+            words::read(text, span, Setting::Prose, &mut own);
+            // In program code, a comment with a short path says what to call the reader's file.
+            own.retain(|mention| {
+                is_shell || mention.kind != Kind::Path || mention.text.matches('/').count() > 1
+            });
+            found.append(&mut own);
         } else if !is_shell {
             words::read(text, span, Setting::Example, found);
         } else if line.trim_end().ends_with('\\') {

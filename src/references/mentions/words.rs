@@ -37,9 +37,9 @@ pub(super) fn split(
 ) -> impl Iterator<Item = Range<usize>> {
     let mut start = span.start;
     let pieces = text.get(span).unwrap_or_default();
-    let pieces = pieces.split_inclusive(|character| is_gap(character));
+    let pieces = pieces.split_inclusive(&is_gap);
     let spans = pieces.map(|piece| {
-        let word = piece.trim_end_matches(|character| is_gap(character));
+        let word = piece.trim_end_matches(&is_gap);
         start += piece.len();
         start - piece.len()..start - piece.len() + word.len()
     });
@@ -96,7 +96,10 @@ pub(super) fn is_being_defined(text: &str, name: &Range<usize>) -> bool {
         .unwrap_or_default();
     let is_assigned = after.starts_with(":=")
         || (after.starts_with("= ") && previous.is_empty() && !before.ends_with('('));
-    is_one_of(DEFINING_WORDS, previous) || (is_assigned && !is_variable_name(&text[name.clone()]))
+    // A script that works out a variable's value does so for its own use.
+    is_one_of(DEFINING_WORDS, previous)
+        || after.starts_with("=$(")
+        || (is_assigned && !is_variable_name(&text[name.clone()]))
 }
 
 /// Whether a name within a code span stands between the brackets of a call.
@@ -185,7 +188,7 @@ impl Reader<'_> {
             }
             if self.is_compound(name) {
                 self.add(part, Kind::Name);
-            } else if self.is_one_word && !name.contains('-') {
+            } else if self.is_one_word && !name.contains('-') && name.contains(char::is_lowercase) {
                 self.add(part, Kind::Word);
             }
         }

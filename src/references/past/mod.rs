@@ -5,7 +5,7 @@
 
 mod anchors;
 mod dating;
-mod dependencies;
+mod elsewhere;
 mod names;
 mod paths;
 mod renaming;

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Loss, MAX_OLD_BYTES, Question, Removal, dependencies, renaming};
+use super::{Loss, MAX_OLD_BYTES, Question, Removal, elsewhere, renaming};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
@@ -20,7 +20,7 @@ use crate::references::readings;
 use crate::references::search::{Spellings, is_example, is_source, is_test};
 use crate::references::standing::is_foreign;
 use crate::repo::disk::ReadError;
-use crate::repo::git::ObjectId;
+use crate::repo::git::{Commit, ObjectId};
 use crate::repo::history::timeline::{Change, FileHistory, Timeline};
 use crate::repo::progress::Progress;
 use crate::syntax::declarations::tasks::Runner;
@@ -156,7 +156,7 @@ impl<'t> Sightings<'t> {
                 .iter()
                 .find_map(|seen| self.end_of(seen, (name, kind)));
             if end.is_none() {
-                log::debug!("`{name}` occurs in history, but was not declared there");
+                log::debug!("`{name}` occurs in history, but no declaration of it was lost");
             }
             end
         });
@@ -183,16 +183,25 @@ impl<'t> Sightings<'t> {
         };
         let old = self.read(file.before(step))?;
         let new = file_after.and_then(|after| Some((&after.path, self.read(after.after(step))?)));
-        if let Some((_, new)) = new.as_ref().filter(|_| declared != Declared::Task)
-            && dependencies::is_handed_over(self.timeline, step, &old, new)
+        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
+        let successor = new
+            .as_ref()
+            .filter(|_| remover.is_some())
+            .and_then(|(path, new)| {
+                renaming::successor(name, kind, (&file.path, &old), (path, new))
+            });
+        let is_handed_over =
+            |(_, new): (_, Vec<u8>)| elsewhere::is_handed_over(self.timeline, step, &old, &new);
+        let may_live_elsewhere = |remover: &Commit| {
+            elsewhere::is_long_gone(self.timeline, step, remover)
+                || (declared != Declared::Task && elsewhere::is_said_to_move(remover))
+        };
+        if successor.is_none()
+            && (remover.as_ref().is_some_and(may_live_elsewhere) || new.is_some_and(is_handed_over))
         {
-            log::debug!("`{name}` may have gone to a dependency");
+            log::debug!("`{name}` may have gone to another package");
             return None;
         }
-        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
-        let successor = new.filter(|_| remover.is_some()).and_then(|(path, new)| {
-            renaming::successor(name, kind, (&file.path, &old), (path, &new))
-        });
         let loss = Loss {
             place: file.path.clone(),
             declared: Some(declared),

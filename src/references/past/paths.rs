@@ -4,11 +4,11 @@ use super::{Loss, MAX_OLD_BYTES, Removal, Successor};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::evidence::renames::steps::{file_renamed_in, folder_renamed_in};
-use crate::references::mentions::is_data_file;
 use crate::references::readings;
-use crate::references::search::{Endings, is_test};
+use crate::references::search::{Endings, is_example, is_test};
 use crate::references::standing::is_foreign;
 use crate::repo::history::timeline::{FileHistory, Timeline};
+use crate::syntax::language::is_test_file;
 
 /// How many times over a path is followed through renames.
 const MAX_RENAMES: usize = 20;
@@ -122,9 +122,10 @@ impl<'t> PathHistory<'t> {
     }
 }
 
-/// A page that gives only the end of a path does not mean a file of some far fixture.
+/// A page that gives only the end of a path does not mean a file of some far fixture or example.
+/// Those imitate the reader's own project.
 fn may_be_meant(path: &RepoPath, page: &RepoPath) -> bool {
     let is_near = !page.folder().is_empty() && path.is_within(page.folder());
-    let is_fixture = is_test(path) && is_data_file(path.name());
-    !is_foreign(path) && (is_near || !is_fixture)
+    let is_imitation = (is_test(path) && !is_test_file(path)) || is_example(path);
+    !is_foreign(path) && (is_near || !is_imitation)
 }

@@ -20,8 +20,8 @@ const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum pa
     bak old new orig \
     svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz jar wasm bin db cast";
 const TEST_FOLDERS: &str = "test tests __tests__ testing e2e spec testdata test_data fixtures";
-const EXAMPLE_FOLDERS: &str =
-    "example examples sample samples demo demos doc docs template templates";
+const EXAMPLE_WORDS: &str = "example examples sample samples demo demos template templates playground \
+    starter doc docs";
 
 /// Whether a name in this file shows that the project has it.
 pub fn is_source(path: &RepoPath) -> bool {
@@ -36,15 +36,16 @@ pub fn is_source(path: &RepoPath) -> bool {
 }
 
 pub fn is_test(path: &RepoPath) -> bool {
-    is_test_file(path) || is_in_one_of(TEST_FOLDERS, path)
+    is_test_file(path) || folders(path).any(|folder| is_one_of(TEST_FOLDERS, folder))
 }
 
 pub fn is_example(path: &RepoPath) -> bool {
-    is_in_one_of(EXAMPLE_FOLDERS, path)
+    // A page is no imitation, wherever it lies.
+    let mut words = folders(path).flat_map(|folder| folder.split(['-', '_']));
+    Markup::of(path).is_none() && words.any(|word| is_one_of(EXAMPLE_WORDS, word))
 }
 
-fn is_in_one_of(names: &str, path: &RepoPath) -> bool {
+fn folders(path: &RepoPath) -> impl Iterator<Item = &str> {
     // Below `java`, folders are the parts of a package's name, such as `com.example`.
-    let mut folders = path.folder().split('/').take_while(|name| *name != "java");
-    folders.any(|folder| is_one_of(names, folder))
+    path.folder().split('/').take_while(|name| *name != "java")
 }

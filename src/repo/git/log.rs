@@ -28,6 +28,8 @@ pub struct Commit {
     pub parents: Vec<String>,
     /// When it was committed, in UTC.
     pub day: NaiveDate,
+    /// The first line of its message.
+    pub subject: String,
 }
 
 impl Git {
@@ -48,6 +50,11 @@ impl Git {
             id: id.to_owned(),
             parents: values("parent ").map(str::to_owned).collect(),
             day: DateTime::from_timestamp(seconds.parse().ok()?, 0)?.date_naive(),
+            subject: text
+                .lines()
+                .nth(header.count() + 1)
+                .unwrap_or_default()
+                .to_owned(),
         })
     }
 

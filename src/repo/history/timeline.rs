@@ -135,6 +135,10 @@ impl<'g> Timeline<'g> {
         self.commits.len()
     }
 
+    pub fn last_commit(&self) -> Option<Commit> {
+        self.git.read_commit(self.commits.last()?)
+    }
+
     pub fn files(&self) -> &[FileHistory] {
         &self.files
     }

@@ -29,11 +29,11 @@ const KEY_CLUES: [&str; 8] = [
 
 /// Whether a line holds only a comment, in most languages. `#include` and `#[derive]` are code.
 pub fn is_comment(line: &[u8]) -> bool {
-    match line.trim_ascii_start() {
-        [b'/', b'/' | b'*', ..] | [b'<', b'!', b'-', b'-', ..] => true,
-        [b'#' | b'*', b' ' | b'\t' | b'#', ..] | [b'-', b'-', b' ', ..] => true,
-        _ => false,
-    }
+    const OPENINGS: [&str; 9] = ["//", "/*", "* ", "*\t", "# ", "#\t", "##", "-- ", "<!--"];
+    let line = line.trim_ascii_start();
+    OPENINGS
+        .iter()
+        .any(|opening| line.starts_with(opening.as_bytes()))
 }
 
 /// Such as `SHOP_PORT`.

@@ -204,3 +204,14 @@ fn a_flags_variable_keeps_it_alive_only_where_a_library_derives_flags() {
         NONE
     );
 }
+
+#[test]
+fn a_name_that_is_said_to_move_or_is_long_gone_may_live_elsewhere() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.sh("git rm -q shop/retries.py; git commit -qm 'Split retries into their own package'");
+    assert_eq!(stale(&repo, ""), NONE);
+    repo.sh("GIT_COMMITTER_DATE=2015-01-01T12:00:00Z git commit -q --amend -m 'Drop retries'");
+    assert_has(repo.commit().ok("verify refs"), "on 2015-01-01");
+    repo.sh("for n in $(seq 200); do git commit -q --allow-empty -m later; done");
+    assert_eq!(stale(&repo, ""), NONE);
+}

@@ -50,7 +50,7 @@ impl<'s> Sphinx<'s> {
         match link.kind {
             LinkKind::SphinxLabel => {
                 let is_missing = !self.labels.may_have(project.as_deref()?, target);
-                is_missing.then_some(Fault::NoName("label"))
+                is_missing.then_some(Fault::UnknownName("label"))
             }
             // A URL, or a page of another project.
             _ if target.contains(':') => None,
