@@ -85,7 +85,7 @@ pub(super) fn choose(
 fn confirmed(scope: &Scope<'_>, doc: &Doc<'_>, content: DocContent, record: DocRecord) -> Baseline {
     let mut address = doc.evidence.address.clone();
     let mut covered = Some(content.covered);
-    let lacks_pages = doc.rules.is_with_pages() && !record.with_pages;
+    let lacks_pages = doc.rules.is_with_pages() && record.pages.is_none();
     let old_rules = lacks_pages.then(|| doc.rules.without_pages());
     if let Some(rules) = &old_rules {
         address = Address::Files(Arc::new(rules.clone()));

@@ -2,7 +2,7 @@
 
 use super::covered::{CoveredDocs, DocContent};
 use super::inspect::{CheckedDoc, Inspector};
-use super::record::DocRecord;
+use super::record::{DocRecord, Pages};
 use crate::confirm::flow::{self, Confirmable, Confirmed, Decider, Request, Signature, Write};
 use crate::confirm::record::Record;
 use crate::confirm::review::Review;
@@ -125,7 +125,7 @@ impl Confirmable for Candidate<'_> {
             doc: doc.path.clone(),
             doc_digest: Digest::of_file(content.doc),
             covers: doc.rules.to_stored(),
-            with_pages: doc.rules.is_with_pages(),
+            pages: doc.rules.is_with_pages().then_some(Pages::Counted),
             digest: content.covered,
             tokens: subject.and_then(|subject| self.scope.layout_free_digest(subject)),
         })?;

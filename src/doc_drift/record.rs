@@ -23,11 +23,17 @@ pub struct DocRecord {
     /// The patterns of each of its rules.
     pub covers: Vec<Vec<String>>,
     /// Whether `digest` counts the pages of a docs folder that a pattern names.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub with_pages: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pages: Option<Pages>,
     pub digest: Digest,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tokens: Option<LayoutFreeDigest>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pages {
+    Counted,
 }
 
 fn folder() -> RepoPath {

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 use super::mentions::{Kind, Mention, Setting, is_data_file, is_placeholder};
 use super::past::Loss;
-use super::readings;
 use super::search::{Endings, Presence, is_example, is_test, other_spellings};
+use super::{readings, standing};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
@@ -81,11 +81,11 @@ impl<'s> Absence<'s> {
     pub fn is_absent(&self, page: &RepoPath, mention: &Mention) -> bool {
         let Mention { text, kind, .. } = mention;
         match *kind {
-            Kind::Path => !self.has_path(page, text) && is_distinctive(text),
+            Kind::Path => !self.has_path(page, text) && !is_anyones_file(text),
             Kind::Module => !self.has_module(text),
             Kind::Task(runner) => !self.has_task(runner, text),
             Kind::Name | Kind::Word | Kind::Flag => {
-                !self.has_name(text, *kind) && !is_placeholder(text) && !self.is_anothers(mention)
+                !self.has_name(text, *kind) && !self.is_anothers(mention)
             }
         }
     }
@@ -213,6 +213,12 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
 /// Whether a loss says anything about this mention. What only a test or an example declared is
 /// likely to be declared by the reader too, or to be shown in passing.
 fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
+    if mention.kind == Kind::Path
+        && is_common(&mention.text)
+        && !standing::is_for_contributors(page)
+    {
+        return false;
+    }
     if !is_test(&loss.place) && !is_example(&loss.place) {
         return true;
     }
@@ -221,19 +227,25 @@ fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
     let is_distinct = name.starts_with(char::is_uppercase) || name.starts_with("test");
     match mention.kind {
         Kind::Task(_) => is_beside,
-        Kind::Name => is_beside || (mention.setting == Setting::Code && is_distinct),
+        Kind::Name => {
+            is_beside || (mention.setting == Setting::Code && is_distinct && !is_placeholder(name))
+        }
         _ => true,
     }
 }
 
-/// Not a path that any project might have.
-fn is_distinctive(written: &str) -> bool {
+/// A bare name such as `pom.xml`, `.npmrc` or `docker-compose.yml`, which says nothing of whose file it is.
+fn is_anyones_file(written: &str) -> bool {
+    let name = readings::ending(written).unwrap_or(written);
+    let is_one_word = name_words(name).len() <= 2;
+    let is_hidden = name.starts_with('.');
+    !name.contains('/') && (is_hidden || (is_data_file(name) && (is_one_word || is_common(name))))
+}
+
+/// Such as `src/index.ts`, which a page for users mostly means as a path in their own project.
+fn is_common(written: &str) -> bool {
     let ending = readings::ending(written).unwrap_or(written);
     let without_extension = ending.rsplit_once('.').map_or(ending, |(stem, _)| stem);
-    let words: Vec<String> = without_extension.split('/').flat_map(name_words).collect();
-    let is_bare = !ending.contains('/');
-    if is_bare && (ending.starts_with('.') || (is_data_file(ending) && words.len() < 2)) {
-        return false;
-    }
-    !is_placeholder(ending) && words.iter().any(|word| !is_one_of(COMMON_PATH_WORDS, word))
+    let mut words = without_extension.split('/').flat_map(name_words);
+    words.all(|word| is_one_of(COMMON_PATH_WORDS, &word))
 }

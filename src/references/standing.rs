@@ -10,6 +10,8 @@ use crate::syntax::markup::PassageKind;
 const FOREIGN_FOLDERS: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty \
     testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots golden goldens \
     site-packages";
+const CONTRIBUTOR_WORDS: &str = "agents claude gemini contributing contribute architecture internals \
+    development dev hacking maintainers";
 const GUIDES: [&str; 5] = ["readme", "agents", "claude", "testing", "contributing"];
 /// Words in a path or a title which make a page a record of its time.
 const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets history news newsfragments \
@@ -46,6 +48,14 @@ pub fn is_passed_over(page: &RepoPath) -> bool {
 pub fn is_foreign(path: &RepoPath) -> bool {
     let mut folders = path.folder().split('/');
     folders.any(|folder| is_one_of(FOREIGN_FOLDERS, folder))
+}
+
+/// Whether its readers work in this repository, and so have no project of their own in mind.
+pub fn is_for_contributors(page: &RepoPath) -> bool {
+    let mut words = page.segments().flat_map(name_words);
+    page.folder().is_empty()
+        || page.starts_with('.')
+        || words.any(|word| is_one_of(CONTRIBUTOR_WORDS, &word))
 }
 
 /// A record says how things once were, or were meant to be. Only its links must hold.

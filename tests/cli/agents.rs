@@ -323,6 +323,7 @@ fn each_mcp_tool_describes_its_arguments() {
         "search query limit?",
         "verify since? staged? proposal?",
         "verify_docs paths? since? staged? strict? sources?",
+        "verify_refs paths? since? staged?",
         "review ids? owner? since?",
         "drift since?",
     ];

@@ -264,7 +264,7 @@ fn a_confirmation_that_did_not_count_those_pages_still_holds() {
     repo.write("docs/use.md", "One.\n").commit();
     assert_eq!(repo.findings("docs"), ["doc-drift:changed"]);
 
-    repo.write(record.trim(), confirmed.replace("with_pages: true\n", ""))
+    repo.write(record.trim(), confirmed.replace("pages: counted\n", ""))
         .commit();
     repo.cloned("--depth 1").assert_passes("docs");
     assert_eq!(

@@ -105,14 +105,18 @@ pub(super) struct Tense<'t> {
     header: Words,
 }
 
-/// Text in lower case, with a space on either side of each word.
+/// The prose of a text in lower case, with a space on either side of each word.
 #[derive(Clone, Default)]
 struct Words(String);
 
 impl Words {
     fn of(text: &str) -> Self {
+        let text = text.replace("``", "`");
+        let outside_code = text.split('`').step_by(2).flat_map(str::split_whitespace);
+        let words = outside_code
+            .filter(|stretch| !is_like_code(stretch))
+            .flat_map(|stretch| stretch.split(|character: char| !character.is_alphanumeric()));
         let mut spaced = String::from(" ");
-        let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
         for word in words.filter(|word| !word.is_empty()) {
             spaced.push_str(word);
             spaced.push(' ');
@@ -130,6 +134,12 @@ impl Words {
     }
 }
 
+/// The `old` in `src/old.py` or `--old-style` says nothing of the tense.
+fn is_like_code(stretch: &str) -> bool {
+    let inner = stretch.trim_matches(|character: char| !character.is_alphanumeric());
+    stretch.starts_with("--") || (inner.contains(['/', '.', '_']) && !inner.contains("]("))
+}
+
 /// Whether a banner says so of its page or section.
 pub fn says_it_is_outdated(text: &str) -> bool {
     let words = Words::of(text);
@@ -137,7 +147,9 @@ pub fn says_it_is_outdated(text: &str) -> bool {
         .trim_start()
         .starts_with(['>', '*', '_', '!', '[', ':'])
         || words.has_any(&["this "])
-        || words.0.split(' ').count() < 12;
+        || OUTDATED
+            .iter()
+            .any(|phrase| words.0[1..].starts_with(phrase));
     is_a_notice && words.has_any(&OUTDATED)
 }
 

@@ -35,7 +35,10 @@ fn patterns_urls_and_other_disks_are_left_alone() {
 fn a_command_line_names_tasks() {
     let text = "```sh\n$ CC=cc make -C web -j 4 lint ship\nnpm install left && pnpm run dev:web x\n\
                 npm view\n./gradlew :api:serve\n# make sure of it\n```\n\nThen make coffee.\n";
-    assert_eq!(mentioned(text), ["lint", "ship", "dev:web", "serve"]);
+    assert_eq!(
+        mentioned(text),
+        ["lint", "ship", "dev:web", "./gradlew", "serve"]
+    );
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub(super) struct Sightings<'t> {
     pub missing: usize,
 }
 
-/// The latest of a file's searched versions that has a name.
+/// A version of a file that has a name.
 struct Sighting<'t> {
     file: &'t FileHistory,
     version: usize,
@@ -64,7 +64,7 @@ enum Likelihood {
     /// As in `value.name`.
     Member,
     Bare,
-    /// As in `class Name`.
+    /// As in `class Name` or `"--name"`.
     Announced,
 }
 
@@ -166,10 +166,17 @@ impl<'t> Sightings<'t> {
 
     /// The step at which the name went. `None` if this was no declaration of it.
     fn end_of(&self, seen: &Sighting<'t>, (name, kind): Name<'_>) -> Option<(usize, Loss)> {
-        let has = |bytes: &[u8]| readings::is_in(name, kind, bytes);
         let mut file = seen.file;
         let mut step = file.versions[seen.version].step;
         let mut declared = self.declared(file, step, (name, kind))?;
+        // Where a flag is spelled out, the variable that takes its value is no sign of it.
+        let bare = name.trim_start_matches('-');
+        let is_spelled_out =
+            kind == Kind::Flag && readings::is_in(bare, Kind::Name, &self.read(file.after(step))?);
+        let has = |bytes: &[u8]| match is_spelled_out {
+            true => readings::is_in(bare, Kind::Name, bytes),
+            false => readings::is_in(name, kind, bytes),
+        };
         for _ in 0..MAX_MOVES {
             step = self.first_without(file, step, has);
             let Some(heir) = self.heir(file, step, (name, kind)) else {
@@ -286,7 +293,8 @@ impl Sighting<'_> {
 }
 
 impl Search<'_> {
-    /// For each name's first spelling, the latest version that has the name.
+    /// For each name's first spelling, the latest of the versions that look most like
+    /// declaring it.
     fn in_file(&self, file: &FileHistory) -> BTreeMap<usize, (usize, Likelihood)> {
         let runner = Runner::of_file(&file.path);
         let mut seen = BTreeMap::new();
@@ -312,8 +320,9 @@ impl Search<'_> {
                 let best = seen
                     .entry(first_spelling)
                     .or_insert((position, Likelihood::Member));
-                if best.0 == position {
-                    best.1 = best.1.max(likelihood(&bytes[..offset]));
+                let own = likelihood(&bytes[..offset]);
+                if own > best.1 {
+                    *best = (position, own);
                 }
             });
         }
@@ -354,7 +363,8 @@ fn likelihood(before: &[u8]) -> Likelihood {
     let line = String::from_utf8_lossy(line);
     let previous = line.split_whitespace().next_back().unwrap_or_default();
     let is_go_method = line.starts_with("func (") && line.ends_with(") ");
-    if is_one_of(DECLARING_WORDS, previous) || is_go_method {
+    let is_flag = line.ends_with("\"--") || line.ends_with("'--");
+    if is_one_of(DECLARING_WORDS, previous) || is_go_method || is_flag {
         Likelihood::Announced
     } else if line.ends_with(['.', ':']) && !line.ends_with("self.") {
         Likelihood::Member

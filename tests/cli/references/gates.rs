@@ -42,7 +42,9 @@ fn a_shallow_clone_says_what_it_could_not_check_and_since_needs_only_the_base() 
 #[test]
 fn missing_objects_and_no_git_are_no_pass() {
     for filter in ["blob:none", "tree:0"] {
-        let partial = on_a_branch().cloned(&format!("--filter={filter}"));
+        let repo = on_a_branch();
+        repo.sh("git config uploadpack.allowFilter true");
+        let partial = repo.cloned(&format!("--filter={filter}"));
         assert_eq!(
             partial.json("verify refs")["skipped"][0],
             "name-gone",

@@ -64,12 +64,12 @@ fn a_merged_branch_is_searched_for_the_commit_that_did_it() {
 
 #[test]
 fn the_readers_files_and_those_made_at_run_time_are_left_alone() {
-    let page = "Edit `pom.xml` and `src/index.ts`.\n\nIt keeps `.shop/ledger.json`.\n\n\
+    let page = "Edit `pom.xml` and `.npmrc`.\n\nIt keeps `.shop/ledger.json`.\n\n\
                 It is built as `out/shop-cli.js`.\n\nNow create `jobs/nightly.py`.\n\n`never/was.py`\n";
     let repo = with_page(page);
     let files = [
         "pom.xml",
-        "src/index.ts",
+        ".npmrc",
         ".shop/ledger.json",
         "out/shop-cli.js",
         "jobs/nightly.py",
@@ -118,4 +118,16 @@ fn a_retitled_heading_is_named_with_its_commit() {
     }
     assert_eq!(stale(&repo, ""), ["guide.md#setting-up > guide.md#install"]);
     assert_eq!(warnings(&repo, "")[0]["removed_in"], removal.trim());
+}
+
+#[test]
+fn a_common_path_is_ours_only_on_a_page_for_contributors() {
+    let page = "Start at `src/index.ts`, then `src/old.ts`.\n";
+    let repo = with_page(page);
+    repo.write("docs/tutorial.md", page)
+        .write("src/index.ts", "a")
+        .write("src/old.ts", "b");
+    repo.commit().sh("git rm -qr src");
+    assert_eq!(stale(&repo, "AGENTS.md"), ["src/index.ts", "src/old.ts"]);
+    assert_eq!(stale(&repo, "docs"), ["src/old.ts"]);
 }
