@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::mentions::{Kind, Mention, Setting, is_data_file, is_placeholder};
 use super::past::Loss;
-use super::search::{Endings, Presence, is_example, is_test, other_spellings};
+use super::search::{Endings, Presence, is_example, is_test, is_tooling, other_spellings};
 use super::{readings, standing};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
@@ -15,6 +15,7 @@ use crate::core::wording::{is_one_of, name_words};
 use crate::repo::snapshot::{Located, Snapshot};
 use crate::syntax::declarations::Declared;
 use crate::syntax::declarations::tasks::Runner;
+use crate::syntax::markup::Markup;
 
 /// Words of which the paths in any project are made, the reader's own among them.
 const COMMON_PATH_WORDS: &str = "src lib app apps bin build dist out target pkg cmd test tests docs doc \
@@ -210,18 +211,15 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
     }
 }
 
-/// Whether a loss says anything about this mention. What only a test or an example declared is
-/// likely to be declared by the reader too, or to be shown in passing.
+/// Whether a loss says anything about this mention.
 fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
-    if mention.kind == Kind::Path
-        && is_common(&mention.text)
-        && !standing::is_for_contributors(page)
-    {
+    if !standing::is_for_contributors(page) && is_housekeeping(page, mention, loss) {
         return false;
     }
     if !is_test(&loss.place) && !is_example(&loss.place) {
         return true;
     }
+    // What only a test or an example declared, the reader is likely to declare too.
     let is_beside = page.folder() == loss.place.folder() && !page.is_within("docs");
     let name = &mention.text;
     let is_distinct = name.starts_with(char::is_uppercase) || name.starts_with("test");
@@ -231,6 +229,23 @@ fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
             is_beside || (mention.setting == Setting::Code && is_distinct && !is_placeholder(name))
         }
         _ => true,
+    }
+}
+
+/// Whether the repository had it only as any project might, for its own building and releasing.
+/// A page for users then means the one in theirs.
+fn is_housekeeping(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
+    let place = &loss.place;
+    let is_near = page.segments().next() == place.segments().next();
+    match mention.kind {
+        Kind::Path => {
+            let is_top_file = place.folder().is_empty()
+                && !place.extension().is_empty()
+                && Markup::of(place).is_none();
+            is_common(&mention.text) || is_top_file || (place.is_within(".github") && !is_near)
+        }
+        Kind::Task(_) => false,
+        _ => is_tooling(place) && !is_near,
     }
 }
 

@@ -4,7 +4,7 @@
 use memchr::memmem;
 
 use super::mentions::Kind;
-use super::search::{Spellings, is_example, is_test, other_spellings};
+use super::search::{Spellings, is_example, is_test, is_tooling, other_spellings};
 use crate::core::path::RepoPath;
 use crate::core::text;
 use crate::syntax::declarations::{Declarations, Declared};
@@ -113,12 +113,9 @@ pub fn declared(name: &str, kind: Kind, file: &RepoPath, all: &Declarations) -> 
     let is_definition = matches!(declared, Declared::Function | Declared::Definition);
     // Tests and examples are full of common words, and of other programs' settings.
     let is_product = !is_test(file) && !is_example(file);
-    let is_tooling = ["scripts", "script", "tools", "hack"]
-        .iter()
-        .any(|folder| file.is_within(folder));
     let fits = match kind {
         Kind::Task(_) => true,
-        Kind::Word => is_definition && is_product && !is_tooling,
+        Kind::Word => is_definition && is_product && !is_tooling(file),
         _ => is_definition || is_product,
     };
     fits.then_some(declared)

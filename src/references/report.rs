@@ -14,7 +14,7 @@ use crate::core::check::Check;
 use crate::core::edit::Edit;
 use crate::core::finding::{Finding, FindingKind, StaleReference};
 use crate::core::path::RepoPath;
-use crate::core::wording::{count, some_of};
+use crate::core::wording::{count, name_words, some_of};
 use crate::repo::snapshot::Located;
 use crate::syntax::declarations::Declared;
 use crate::syntax::markup::{Markup, PassageKind};
@@ -146,6 +146,12 @@ impl Report<'_> {
                 )
             }
         };
+        if replacement
+            .as_ref()
+            .is_some_and(|new| stands_beside(page, mention, new))
+        {
+            return None;
+        }
         Some(Stale {
             check,
             detail: format!("{}`{text}` no longer exists", noun(*kind, loss.declared)),
@@ -270,6 +276,19 @@ fn noun(kind: Kind, declared: Option<Declared>) -> String {
         _ => return String::new(),
     };
     format!("the {noun} ")
+}
+
+/// A line that has both the old name and the new one is telling of the change.
+fn stands_beside(page: &Page, old: &Mention, new: &str) -> bool {
+    let text = &page.source.text;
+    let before = text[..old.span.start]
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let after = text[old.span.end..].lines().next().unwrap_or_default();
+    // A plain word may stand there by chance, and a part of the old name by its repetition.
+    let is_distinct = name_words(new).len() > 1 && !old.text.contains(new);
+    is_distinct && (before.contains(new) || after.contains(new))
 }
 
 /// In reStructuredText a cell must fit its column, and a title its underline.

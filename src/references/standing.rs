@@ -19,7 +19,7 @@ const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets hi
     plan plans planning roadmap audit audits postmortem postmortems incident incidents retrospective \
     blog blogs post posts archive archived archives deprecated deprecations deprecation legacy obsolete \
     removal migration migrating upgrade upgrading whatsnew versioned research investigation \
-    meeting meetings minutes todo announcement announcements breaking findings notes authors contributors";
+    meeting meetings minutes todo announcement announcements breaking refactor findings notes authors contributors";
 /// The same, only as the whole name of a folder or file.
 const RECORD_NAMES: &str = "releases releasenotes relnotes whats-new specs \
     updates reports old attic enhancements keps";

@@ -7,13 +7,14 @@ use crate::core::text;
 use crate::syntax::markup::{Passage, PassageKind};
 
 /// Phrases which say that something is gone or going. Each matches from the start of a word.
-const GONE: [&str; 32] = [
+const GONE: [&str; 33] = [
     "removed",
     "removal",
     "deprecat",
     "renamed",
     "replaced ",
     "replaces ",
+    "replace with ",
     "replacement ",
     "no longer ",
     "formerly ",

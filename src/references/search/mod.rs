@@ -18,8 +18,8 @@ use crate::syntax::markup::Markup;
 /// Files that record or show things, and run nothing. A name lingers in them after it has gone.
 const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum patch diff map po pot \
     bak old new orig \
-    svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz jar wasm bin db cast";
-const TEST_FOLDERS: &str = "test tests __tests__ testing e2e spec testdata test_data fixtures";
+    svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz tgz tar jar wasm bin db cast";
+const TEST_FOLDERS: &str = "test __tests__ testing e2e spec testdata test_data fixtures";
 const EXAMPLE_WORDS: &str = "example examples sample samples demo demos template templates playground \
     starter doc docs";
 
@@ -36,7 +36,14 @@ pub fn is_source(path: &RepoPath) -> bool {
 }
 
 pub fn is_test(path: &RepoPath) -> bool {
-    is_test_file(path) || folders(path).any(|folder| is_one_of(TEST_FOLDERS, folder))
+    is_test_file(path)
+        || folders(path).any(|folder| is_one_of(TEST_FOLDERS, folder) || folder.ends_with("tests"))
+}
+
+/// What builds, checks or releases the project, and is no part of it.
+pub fn is_tooling(path: &RepoPath) -> bool {
+    let top = path.segments().next().unwrap_or_default();
+    top.starts_with('.') || is_one_of("scripts script tools hack ci xtask Makefile", top)
 }
 
 pub fn is_example(path: &RepoPath) -> bool {

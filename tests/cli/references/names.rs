@@ -215,3 +215,24 @@ fn a_name_that_is_said_to_move_or_is_long_gone_may_live_elsewhere() {
     repo.sh("for n in $(seq 200); do git commit -q --allow-empty -m later; done");
     assert_eq!(stale(&repo, ""), NONE);
 }
+
+#[test]
+fn a_line_that_gives_the_new_name_too_is_right() {
+    let repo = with_page("| `RetryPolicy` | `BackoffPlan` |\n");
+    repo.edit("shop/retries.py", "RetryPolicy", "BackoffPlan");
+    assert_eq!(stale(repo.commit(), ""), NONE);
+}
+
+#[test]
+fn a_page_for_users_does_not_mean_the_repositorys_own_upkeep() {
+    let page = "Set `SIGNING_KEY`, and see `./flake.nix`.\n";
+    let repo = with_page(page);
+    repo.write("site/signing.md", page).write("flake.nix", "{}");
+    repo.write(
+        ".github/workflows/a.yml",
+        "key: ${{ secrets.SIGNING_KEY }}\n",
+    )
+    .commit();
+    repo.sh("git rm -qr flake.nix .github");
+    assert_eq!(each(&warnings(&repo, "").into(), "file"), ["AGENTS.md"; 2]);
+}
