@@ -134,8 +134,8 @@ fn in_pull_request(
     Baseline::MergeBase(rules).updated_if(is_updated)
 }
 
-/// A doc that was only moved or reformatted has not been updated. A partial clone that lacks the old
-/// text takes any edit for an update, and the rule on weakening warns that it could not look.
+/// A doc that was only moved or reformatted has not been updated. A partial clone that lacks the
+/// old text takes any edit for an update, and the rule on weakening warns that it could not look.
 fn is_updated(then: &Snapshot<'_>, old: &RepoPath, now: &Snapshot<'_>, new: &RepoPath) -> bool {
     !is_same_file(then, old, now, new)
         && Words::between(then, old, now, Some(new)) != Words::Unchanged

@@ -72,16 +72,16 @@ impl Commits {
 fn too_broad(snapshot: &Snapshot<'_>, doc: &Doc<'_>, commits: &Commits, alarms: usize) -> Finding {
     let total = commits.total;
     let detail = format!(
-        "the rule for `{}` is too broad: {alarms} of the last {total} commits changed what it covers \
-         and not the doc",
+        "the rule for `{}` is too broad: {alarms} of the last {total} commits changed what it \
+         covers and not the doc",
         doc.path
     );
     let covered: Vec<&File> = doc.evidence.files().collect();
     let named = files_named(snapshot, &doc.path, &covered);
     let fewer = commits.alarms(doc, named.iter().copied());
     let help = if named.is_empty() || fewer == alarms {
-        "cover only the files that the doc describes; `sot verify refs` checks what it names without \
-         any rule"
+        "cover only the files that the doc describes; `sot verify refs` checks what it names \
+         without any rule"
             .to_owned()
     } else {
         let patterns = named.iter().map(|path| quoted(&literal_pattern(path)));

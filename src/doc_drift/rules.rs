@@ -11,6 +11,7 @@ use crate::evidence::location::has_wildcard;
 use crate::repo::snapshot::{File, Patterns};
 use crate::syntax::language::is_test_file;
 
+/// Stored digests rest on this list, so it cannot grow.
 const TEST_FOLDERS: &str = "test tests __tests__ testdata __snapshots__ __mocks__ __fixtures__ e2e";
 const DOC_FOLDERS: &str = "doc docs documentation";
 const DOC_EXTENSIONS: &str = "md mdx rst adoc";

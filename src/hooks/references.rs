@@ -25,7 +25,7 @@ use crate::{documents, gate};
 
 const LAST_LOOK: &str = "last-look";
 /// A file's time may lag the clock by this many nanoseconds.
-const CLOCK_SLACK: i64 = 1_000_000_000;
+const CLOCK_SLACK: i64 = 20_000_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Look {
@@ -86,14 +86,18 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &Look) -> Result<(Vec<RepoPath>,
     if changed.is_empty() && has_same_names {
         return Ok(Default::default());
     }
+    // After a switch to another line of history, the differences are not the agent's doing.
+    let git = now.project.require_git("history")?;
+    if last.commit != look.commit
+        && git.merge_base(&last.commit).ok().as_ref() != Some(&last.commit)
+    {
+        return Ok(Default::default());
+    }
     let wanted = match has_same_names {
         true => picked(changed.iter().cloned().collect()),
         false => Vec::new(),
     };
-    // History may have been rewritten since, and then there is nothing to compare with.
-    let Ok(then) = Snapshot::part_of_commit(now.project, &last.commit, &wanted) else {
-        return Ok(Default::default());
-    };
+    let then = Snapshot::part_of_commit(now.project, &last.commit, &wanted)?;
     let old_names = then.files().iter().map(|file| &file.path);
     changed.extend(old_names.filter(|path| now.file(path).is_none()).cloned());
     let pages = turn::pages_at_risk(&then, now, &changed);
@@ -115,10 +119,8 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &Look) -> Result<(Vec<RepoPath>,
     };
     match gate::verify(now.project, Group::References, &options) {
         Ok(verdict) => Ok((pages, verdict.findings)),
-        // The pages are all excluded, or the agent is on an unrelated branch now.
-        Err(error) if matches!(error.code, ErrorCode::NoDocuments | ErrorCode::NoMergeBase) => {
-            Ok(Default::default())
-        }
+        // The pages are all excluded.
+        Err(error) if error.code == ErrorCode::NoDocuments => Ok(Default::default()),
         Err(error) => Err(error),
     }
 }

@@ -4,33 +4,27 @@
 
 use std::sync::OnceLock;
 
-use super::mentions::{Kind, Mention, Setting, is_data_file, is_placeholder};
+use super::lookalikes::{is_anyones_file, is_meant};
+use super::mentions::{Kind, Mention, is_data_file};
 use super::past::Loss;
-use super::search::{Endings, Presence, is_example, is_test, is_tooling, other_spellings};
-use super::{readings, standing};
+use super::readings;
+use super::search::{Endings, Presence, other_spellings};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
-use crate::core::wording::{is_one_of, name_words};
+use crate::core::wording::is_one_of;
 use crate::repo::snapshot::{Located, Snapshot};
 use crate::syntax::declarations::Declared;
 use crate::syntax::declarations::tasks::Runner;
-use crate::syntax::markup::Markup;
 
-/// Words of which the paths in any project are made, the reader's own among them.
-const COMMON_PATH_WORDS: &str = "src lib app apps bin build dist out target pkg cmd test tests docs doc \
-    config configs conf configuration settings index main mod init setup utils util types server client \
-    public static assets scripts data tmp api core common components pages routes models views \
-    docker compose package lock requirements dev prod local env github workflows ci readme values \
-    tsconfig eslintrc pre commit babel jest webpack vite license";
 /// Programs whose flags are their own, unless this project is that program.
-const OTHER_PROGRAMS: &str = "git gh docker podman docker-compose kubectl helm kind minikube npm pnpm yarn \
-    node deno bun pip pip3 pipx uv poetry conda pytest tox cargo rustup rustc go mvn gradle gradlew make \
-    cmake curl wget apt apt-get dnf yum apk brew gem bundle aws az gcloud terraform systemctl tar grep \
-    rsync ssh openssl psql";
+const OTHER_PROGRAMS: &str = "git gh docker podman docker-compose kubectl helm kind minikube npm \
+    pnpm yarn node deno bun pip pip3 pipx uv poetry conda pytest tox cargo rustup rustc go mvn \
+    gradle gradlew make cmake curl wget apt apt-get dnf yum apk brew gem bundle aws az gcloud \
+    terraform systemctl tar grep rsync ssh openssl psql";
 /// The first words of variables that other programs read, whether or not this one still does.
-const OTHER_VARIABLES: &str = "AWS AZURE GOOGLE GITHUB GH GIT CI XDG HTTP HTTPS NO NODE NPM CARGO RUST \
-    RUSTUP PYTHON PIP UV JAVA DOCKER OTEL SSL SSH LD LC";
+const OTHER_VARIABLES: &str = "AWS AZURE GOOGLE GITHUB GH GIT CI XDG HTTP HTTPS NO NODE NPM \
+    CARGO RUST RUSTUP PYTHON PIP UV JAVA DOCKER OTEL SSL SSH LD LC";
 
 /// Libraries and idioms that make the flag `--dry-run` from the name `dry_run` or `dryRun`.
 const FLAG_MAKERS: [&str; 22] = [
@@ -145,8 +139,28 @@ impl<'s> Absence<'s> {
         texts.iter().any(|text| runner.may_offer(text, task))
     }
 
+    /// A short word at the start of a dotted name may as well be a variable.
+    fn is_another_package(&self, first: &str) -> bool {
+        let mut own = [
+            first.to_owned(),
+            format!("{first}.py"),
+            first.replace('_', "-"),
+        ]
+        .into_iter();
+        first.len() > 6
+            && !first.contains(char::is_uppercase)
+            && !own.any(|name| self.endings.with(&name).next().is_some())
+    }
+
     fn is_anothers(&self, mention: &Mention) -> bool {
-        let owner = match (&mention.program, mention.text.split_once('_')) {
+        if let Some(package) = mention
+            .belongs_to
+            .as_ref()
+            .filter(|_| mention.kind != Kind::Flag)
+        {
+            return self.is_another_package(package);
+        }
+        let owner = match (&mention.belongs_to, mention.text.split_once('_')) {
             (Some(program), _) => {
                 let program = program.rsplit('/').next();
                 program.filter(|program| is_one_of(OTHER_PROGRAMS, program))
@@ -209,58 +223,4 @@ pub fn other_forms(mention: &Mention, loss: &Loss) -> Vec<String> {
         }
         _ => Vec::new(),
     }
-}
-
-/// Whether a loss says anything about this mention.
-fn is_meant(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
-    if !standing::is_for_contributors(page) && is_housekeeping(page, mention, loss) {
-        return false;
-    }
-    if !is_test(&loss.place) && !is_example(&loss.place) {
-        return true;
-    }
-    // What only a test or an example declared, the reader is likely to declare too.
-    let is_beside = page.folder() == loss.place.folder() && !page.is_within("docs");
-    let name = &mention.text;
-    let is_distinct = name.starts_with(char::is_uppercase) || name.starts_with("test");
-    match mention.kind {
-        Kind::Task(_) => is_beside,
-        Kind::Name => {
-            is_beside || (mention.setting == Setting::Code && is_distinct && !is_placeholder(name))
-        }
-        _ => true,
-    }
-}
-
-/// Whether the repository had it only as any project might, for its own building and releasing.
-/// A page for users then means the one in theirs.
-fn is_housekeeping(page: &RepoPath, mention: &Mention, loss: &Loss) -> bool {
-    let place = &loss.place;
-    let is_near = page.segments().next() == place.segments().next();
-    match mention.kind {
-        Kind::Path => {
-            let is_top_file = place.folder().is_empty()
-                && !place.extension().is_empty()
-                && Markup::of(place).is_none();
-            is_common(&mention.text) || is_top_file || (place.is_within(".github") && !is_near)
-        }
-        Kind::Task(_) => false,
-        _ => is_tooling(place) && !is_near,
-    }
-}
-
-/// A bare name such as `pom.xml`, `.npmrc` or `docker-compose.yml`, which says nothing of whose file it is.
-fn is_anyones_file(written: &str) -> bool {
-    let name = readings::ending(written).unwrap_or(written);
-    let is_one_word = name_words(name).len() <= 2;
-    let is_hidden = name.starts_with('.');
-    !name.contains('/') && (is_hidden || (is_data_file(name) && (is_one_word || is_common(name))))
-}
-
-/// Such as `src/index.ts`, which a page for users mostly means as a path in their own project.
-fn is_common(written: &str) -> bool {
-    let ending = readings::ending(written).unwrap_or(written);
-    let without_extension = ending.rsplit_once('.').map_or(ending, |(stem, _)| stem);
-    let mut words = without_extension.split('/').flat_map(name_words);
-    words.all(|word| is_one_of(COMMON_PATH_WORDS, &word))
 }

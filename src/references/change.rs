@@ -1,7 +1,7 @@
 //! What a page names that went with the change of one file, for a caller who knows the change and
 //! so needs no history.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::absence::{self, Absence};
 use super::links::{BrokenLink, Fault, Links};
@@ -20,6 +20,7 @@ use crate::syntax::declarations::Declarations;
 pub struct Losses<'s> {
     pages: Pages<'s>,
     suspects: Memo<RepoPath, Option<Suspect>>,
+    links: Memo<RepoPath, OnceLock<Arc<Vec<BrokenLink>>>>,
     /// For a file and its old hash.
     edits: Memo<(RepoPath, Option<Hash>), Option<Edited>>,
 }
@@ -41,6 +42,13 @@ pub struct Suspicion {
 }
 
 impl Suspicion {
+    fn is_gone(&self, absence: &Absence<'_>) -> bool {
+        self.mention.as_ref().is_none_or(|mention| {
+            absence.is_absent(&self.page, mention)
+                && absence.is_lost(&self.page, mention, &self.loss)
+        })
+    }
+
     pub fn name(&self) -> &str {
         match &self.mention {
             Some(mention) if self.loss.declared.is_some() => &mention.text,
@@ -54,6 +62,7 @@ impl<'s> Losses<'s> {
         Self {
             pages: Pages::new(snapshot),
             suspects: Memo::default(),
+            links: Memo::default(),
             edits: Memo::default(),
         }
     }
@@ -105,22 +114,30 @@ impl<'s> Losses<'s> {
     }
 
     fn links_to(&self, page: &Page, file: &RepoPath) -> Vec<Suspicion> {
-        let to_file = |BrokenLink { link, fault }| {
-            let Fault::NoFile(targets) = fault else {
-                return None;
-            };
-            Some(Suspicion {
-                place: page.source.place(link.span),
-                page: page.path.clone(),
-                loss: Loss::of(
-                    targets.into_iter().find(|target| file.is_within(target))?,
-                    None,
-                ),
-                mention: None,
-            })
-        };
-        let broken = Links::new(&self.pages).broken(page);
-        broken.into_iter().filter_map(to_file).collect()
+        let mut found = Vec::new();
+        for BrokenLink { link, fault } in self.broken_links(page).iter() {
+            if let Fault::NoFile(targets) = fault
+                && let Some(target) = targets.iter().find(|target| file.is_within(target))
+            {
+                found.push(Suspicion {
+                    place: page.source.place(link.span.clone()),
+                    page: page.path.clone(),
+                    loss: Loss::of(target.clone(), None),
+                    mention: None,
+                });
+            }
+        }
+        found
+    }
+
+    /// Following links may be parallel work, and so is not done within the memo.
+    fn broken_links(&self, page: &Page) -> Arc<Vec<BrokenLink>> {
+        let slot = self.links.get(page.path.clone(), OnceLock::new);
+        if let Some(known) = slot.get() {
+            return Arc::clone(known);
+        }
+        let broken = Arc::new(Links::new(&self.pages).broken(page));
+        Arc::clone(slot.get_or_init(|| broken))
     }
 
     /// Drops the suspicions of what the project still has elsewhere. It is parallel work.
@@ -142,18 +159,7 @@ impl<'s> Losses<'s> {
         });
         absence.presence.look_for(spellings);
         for list in lists {
-            list.retain(
-                |Suspicion {
-                     page,
-                     mention,
-                     loss,
-                     ..
-                 }| {
-                    mention.as_ref().is_none_or(|mention| {
-                        absence.is_absent(page, mention) && absence.is_lost(page, mention, loss)
-                    })
-                },
-            );
+            list.retain(|suspicion| suspicion.is_gone(&absence));
         }
         absence.presence.save();
     }
@@ -177,6 +183,10 @@ impl Edited {
 
 /// The file, or the folder above it, that a path or a module's name means.
 fn named_part(page: &RepoPath, mention: &Mention, file: &RepoPath) -> Option<Loss> {
+    let last_word = mention.text.rsplit(['/', '.']).find(|word| word.len() > 3);
+    if last_word.is_some_and(|word| !file.contains(word)) {
+        return None;
+    }
     let endings = match mention.kind {
         Kind::Module => readings::module_files(&mention.text),
         _ => vec![readings::ending(&mention.text)?.to_owned()],

@@ -5,7 +5,9 @@
 
 mod absence;
 pub mod change;
+mod corrections;
 mod links;
+mod lookalikes;
 mod mentions;
 pub mod named;
 mod owners;
@@ -45,6 +47,7 @@ use crate::syntax::markup::Markup;
 /// A page, with what may be wrong on it.
 struct Suspect {
     page: Arc<Page>,
+    is_record: bool,
     links: Vec<BrokenLink>,
     mentions: Vec<Mention>,
 }
@@ -96,11 +99,11 @@ pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
     absence.presence.save();
 
     let checks: Vec<Check> = Check::of(Group::References).collect();
-    Some(DocumentResult::new(
-        &checks,
-        findings,
-        count(paths.len(), "page"),
-    ))
+    let examined = match suspects.iter().filter(|suspect| suspect.is_record).count() {
+        0 => count(paths.len(), "page"),
+        records => format!("{} ({records} for links only)", count(paths.len(), "page")),
+    };
+    Some(DocumentResult::new(&checks, findings, examined))
 }
 
 /// The pages that are checked. One that is only a link to another is checked there.
@@ -128,7 +131,8 @@ fn read_all(
     let read = |page| {
         let mut suspect = Suspect::named_on(page);
         // A record is of its time, and the merge base has lost nothing since itself.
-        if standing::is_record(&suspect.page) || context.is_over_merge_base() {
+        if suspect.is_record || context.is_over_merge_base() {
+            log::debug!("{}: only its links are checked", suspect.page.path);
             suspect.mentions.clear();
         }
         suspect.with_links(links)
@@ -149,6 +153,7 @@ impl Suspect {
         let mut mentions = mentions::in_page(&page);
         mentions.retain(|mention| !silence.covers(&mention.text));
         Self {
+            is_record: standing::is_record(&page),
             links: Vec::new(),
             mentions,
             page,

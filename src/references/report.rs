@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Suspect;
 use super::absence::{self, Absence};
+use super::corrections::{self, fits_in_place, is_in_rst_layout};
 use super::links::{BrokenLink, Fault, Links};
 use super::mentions::{Kind, Mention};
 use super::pages::{Page, Pages};
@@ -17,7 +18,6 @@ use crate::core::path::RepoPath;
 use crate::core::wording::{count, name_words, some_of};
 use crate::repo::snapshot::Located;
 use crate::syntax::declarations::Declared;
-use crate::syntax::markup::{Markup, PassageKind};
 
 /// The subject of a finding that is about no one page.
 const ALL_PAGES: &str = "<pages>";
@@ -39,6 +39,8 @@ struct Stale<'a> {
     spelling: &'a str,
     loss: Option<&'a Loss>,
     replacement: Option<String>,
+    /// Whether the replacement can stand in the place of the old text and nothing else need change.
+    fits: bool,
 }
 
 /// What must have been looked for in the code before this loss can be reported.
@@ -79,7 +81,10 @@ impl Report<'_> {
                 let target = loss.map(|loss| &loss.place).or(targets.first());
                 let new = successor.map(RepoPath::known);
                 (
-                    format!("there is no `{}`", target.map_or("", RepoPath::as_str)),
+                    match target.filter(|path| path.as_str() != link.target.trim_matches('/')) {
+                        Some(path) => format!("there is no `{path}`"),
+                        None => "there is no such file or folder".to_owned(),
+                    },
                     new.and_then(|new| self.links.redirected(page, link, &new)),
                 )
             }
@@ -108,6 +113,7 @@ impl Report<'_> {
             spelling: &link.target,
             loss,
             replacement,
+            fits: !is_in_rst_layout(page, &link.span),
         }
     }
 
@@ -159,6 +165,7 @@ impl Report<'_> {
             spelling: text,
             loss: Some(loss),
             replacement,
+            fits: fits_in_place(page, mention, loss),
         })
     }
 
@@ -171,8 +178,7 @@ impl Report<'_> {
 
     fn finding(&self, page: &Page, stale: Stale<'_>) -> Finding {
         let successor = stale.loss.and_then(|loss| loss.successor.as_ref());
-        let is_sure = successor.is_some_and(|successor| successor.is_sure)
-            && !has_fixed_width(page, &stale.span);
+        let is_sure = successor.is_some_and(|successor| successor.is_sure) && stale.fits;
         let help = match &stale.replacement {
             Some(new) if is_sure => {
                 format!("write `{new}`; `sot verify refs --patch` has that edit")
@@ -180,8 +186,13 @@ impl Report<'_> {
             Some(new) => format!("check whether `{new}` is meant"),
             None => self.general_help(page, &stale),
         };
-        let fix = stale.replacement.as_ref().filter(|_| is_sure);
-        let fix = fix.map_or_else(Vec::new, |new| edits(page, &stale, new));
+        let mut fix = Vec::new();
+        if let Some(new) = stale.replacement.as_ref().filter(|_| is_sure) {
+            fix.push(Edit::replace(stale.span.clone(), new));
+            // A lost heading's place is a page that is still there.
+            let lost_file = stale.loss.filter(|loss| !self.exists(&loss.place));
+            fix.extend(lost_file.and_then(|loss| corrections::of_label(page, &stale.span, loss)));
+        }
         let mut finding = Finding::warning(stale.check, page.path.as_str(), stale.detail.clone())
             .at(page.source.place(stale.span.clone()))
             .notes(stale.loss.map(|loss| self.history_note(&stale, loss)))
@@ -200,11 +211,7 @@ impl Report<'_> {
     }
 
     fn general_help(&self, page: &Page, stale: &Stale<'_>) -> String {
-        let name = stale
-            .spelling
-            .split('#')
-            .next()
-            .and_then(|path| path.rsplit('/').next());
+        let name = stale.spelling.rsplit('/').find(|name| !name.is_empty());
         let namesake = name.and_then(|name| self.absence.only_namesake(name));
         match namesake {
             Some(path) if stale.check == Check::LinkBroken && !stale.spelling.contains('#') => {
@@ -220,8 +227,11 @@ impl Report<'_> {
 
     fn history_note(&self, stale: &Stale<'_>, loss: &Loss) -> String {
         let verb = match &loss.successor {
-            Some(successor) if successor.is_sure => "renamed",
-            _ => "removed",
+            Some(new) if new.is_sure && stale.replacement.is_none() => {
+                format!("renamed to `{}`", new.name)
+            }
+            Some(new) if new.is_sure => "renamed".to_owned(),
+            _ => "removed".to_owned(),
         };
         let when = match &loss.removal {
             Some(removal) => {
@@ -271,7 +281,6 @@ fn noun(kind: Kind, declared: Option<Declared>) -> String {
         (Kind::Module, _) => "module",
         (Kind::Flag, _) => "flag",
         (_, Some(Declared::Variable)) => "variable",
-        (_, Some(Declared::Key)) => "key",
         (_, Some(Declared::Function)) => "function",
         _ => return String::new(),
     };
@@ -289,35 +298,6 @@ fn stands_beside(page: &Page, old: &Mention, new: &str) -> bool {
     // A plain word may stand there by chance, and a part of the old name by its repetition.
     let is_distinct = name_words(new).len() > 1 && !old.text.contains(new);
     is_distinct && (before.contains(new) || after.contains(new))
-}
-
-/// In reStructuredText a cell must fit its column, and a title its underline.
-fn has_fixed_width(page: &Page, span: &Range<usize>) -> bool {
-    let kind = page
-        .parts
-        .passage_at(span.start)
-        .map(|passage| &passage.kind);
-    page.markup == Markup::Rst
-        && matches!(
-            kind,
-            Some(PassageKind::Row | PassageKind::HeaderRow | PassageKind::Heading(_))
-        )
-}
-
-/// A link's label often repeats its target, and is corrected with it.
-fn edits(page: &Page, stale: &Stale<'_>, new: &str) -> Vec<Edit> {
-    let mut edits = vec![Edit::replace(stale.span.clone(), new)];
-    let before = &page.source.text[..stale.span.start];
-    let label = before
-        .strip_suffix("](")
-        .map(|label| label.trim_end_matches('`'));
-    if let Some(label) = label.filter(|_| stale.check == Check::LinkBroken)
-        && let Some(opening) = label.strip_suffix(stale.spelling)
-        && opening.trim_end_matches('`').ends_with('[')
-    {
-        edits.push(Edit::replace(opening.len()..label.len(), new));
-    }
-    edits
 }
 
 fn skipped(check: Check, detail: String) -> Finding {

@@ -4,25 +4,30 @@ use super::mentions::says_it_is_outdated;
 use super::pages::Page;
 use crate::core::path::RepoPath;
 use crate::core::wording::{is_one_of, name_words};
-use crate::syntax::markup::PassageKind;
+use crate::syntax::markup::{Markup, PassageKind};
 
 /// Folders whose pages are other people's, or are input to a program.
-const FOREIGN_FOLDERS: &str = "node_modules vendor vendored third_party third-party thirdparty 3rdparty \
-    testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots golden goldens \
-    site-packages";
-const CONTRIBUTOR_WORDS: &str = "agents claude gemini contributing contribute architecture internals \
-    development dev hacking maintainers";
+const FOREIGN_FOLDERS: &str = "node_modules vendor vendored third_party third-party thirdparty \
+    3rdparty testdata test_data test-data fixtures fixture __fixtures__ __snapshots__ snapshots \
+    golden goldens site-packages";
+const CONTRIBUTOR_WORDS: &str = "agents claude gemini contributing contribute architecture \
+    internals development dev hacking maintainers";
 const GUIDES: [&str; 5] = ["readme", "agents", "claude", "testing", "contributing"];
-/// Words in a path or a title which make a page a record of its time.
-const RECORD_WORDS: &str = "changelog changelogs changes changeset changesets history news newsfragments \
-    adr adrs decision decisions rfc rfcs proposal proposals proposed design designs \
-    plan plans planning roadmap audit audits postmortem postmortems incident incidents retrospective \
-    blog blogs post posts archive archived archives deprecated deprecations deprecation legacy obsolete \
-    removal migration migrating upgrade upgrading whatsnew versioned research investigation \
-    meeting meetings minutes todo announcement announcements breaking refactor findings notes authors contributors";
+/// Words that make a page a record of its time, wherever they stand in its path or title.
+const RECORD_WORDS: &str = "changelog changelogs changeset changesets newsfragments adr adrs rfc \
+    rfcs proposal proposals proposed roadmap postmortem postmortems retrospective archived \
+    deprecated deprecations deprecation obsolete removal migrating upgrading whatsnew versioned \
+    investigation announcement announcements breaking refactor findings releasenotes relnotes";
+/// Words that do so only at the end of a name or title.
+const RECORD_ENDINGS: &str = "changes history news decision decisions design designs plan plans \
+    planning audit audits incident incidents archive archives legacy migration upgrade research \
+    meeting meetings minutes todo notes authors contributors";
 /// The same, only as the whole name of a folder or file.
-const RECORD_NAMES: &str = "releases releasenotes relnotes whats-new specs \
-    updates reports old attic enhancements keps";
+const RECORD_NAMES: &str = "releases whats-new specs updates reports old attic enhancements keps";
+const RECORD_FOLDERS: &str = "blog blogs posts _posts";
+/// Below these, a folder is named for what its code does.
+const CODE_FOLDERS: &str = "packages apps crates services libs lib src internal pkg cmd modules";
+const AGENT_FILES: &str = "agents.md claude.md gemini.md copilot-instructions.md";
 /// A page with such a status describes a feature that is there.
 const CURRENT_STATUSES: [&str; 7] = [
     "stable",
@@ -60,21 +65,45 @@ pub fn is_for_contributors(page: &RepoPath) -> bool {
 
 /// A record says how things once were, or were meant to be. Only its links must hold.
 pub fn is_record(page: &Page) -> bool {
-    has_record_path(&page.path) || has_record_opening(page)
+    !is_for_agents(&page.path) && (has_record_path(&page.path) || has_record_opening(page))
+}
+
+/// An agent takes whatever such a page says for current.
+fn is_for_agents(page: &RepoPath) -> bool {
+    is_one_of(AGENT_FILES, &page.name().to_ascii_lowercase())
+        || page.extension() == "mdc"
+        || (page.name().starts_with('.') && Markup::of(page).is_some())
 }
 
 pub fn has_record_path(path: &RepoPath) -> bool {
-    let without_extension = path.strip_suffix(path.extension()).unwrap_or(path);
-    without_extension
-        .trim_end_matches('.')
-        .split('/')
-        .any(|name| {
-            let words = name_words(name);
-            is_one_of(RECORD_NAMES, &name.to_ascii_lowercase())
-                || words.iter().any(|word| is_one_of(RECORD_WORDS, word))
-                || is_version_or_date(name)
-                || is_numbered(&words)
-        })
+    let stem = path
+        .name()
+        .rsplit_once('.')
+        .map_or(path.name(), |(stem, _)| stem);
+    let mut parent = "";
+    let is_in_record_folder = path.folder().split('/').any(|folder| {
+        let is_a_package = is_one_of(CODE_FOLDERS, std::mem::replace(&mut parent, folder))
+            && stem.eq_ignore_ascii_case("readme");
+        !is_a_package && (is_one_of(RECORD_FOLDERS, folder) || is_a_records_name(folder))
+    });
+    !is_for_agents(path) && (is_in_record_folder || is_a_records_name(stem))
+}
+
+fn is_a_records_name(name: &str) -> bool {
+    let words = name_words(name);
+    is_one_of(RECORD_NAMES, &name.to_ascii_lowercase())
+        || has_record_words(&words)
+        || is_version_or_date(name)
+        || is_numbered(&words)
+}
+
+fn has_record_words(words: &[String]) -> bool {
+    // "Migration guide" and "upgrade to v2" are about migration, as "design system" is not design.
+    let mut subject =
+        words.split(|word| is_one_of("guide guides doc docs document to from for", word));
+    let last = subject.next().and_then(<[String]>::last);
+    words.iter().any(|word| is_one_of(RECORD_WORDS, word))
+        || last.is_some_and(|word| is_one_of(RECORD_ENDINGS, word))
 }
 
 /// Proposals are numbered, as in `pep-0008` or `0012-use-queues`.
@@ -114,8 +143,12 @@ fn has_record_opening(page: &Page) -> bool {
             .unwrap_or_default();
         match passage.kind {
             PassageKind::Heading(_) if !std::mem::replace(&mut has_title, true) => {
-                let mut words = text.split(|character: char| !character.is_alphanumeric());
-                words.any(|word| is_one_of(RECORD_WORDS, &word.to_lowercase()))
+                let before_colon = text.split(':').next().unwrap_or(text);
+                [text, before_colon].into_iter().any(|title| {
+                    let words = title.split(|mark: char| !mark.is_alphanumeric());
+                    let words = words.filter(|word| !word.is_empty()).map(str::to_lowercase);
+                    has_record_words(&Vec::from_iter(words))
+                })
             }
             PassageKind::Paragraph | PassageKind::ListItem => {
                 says_it_is_outdated(text) || text.lines().any(is_a_record_field)

@@ -58,7 +58,8 @@ fn files_are_found_as_on_github() {
 fn what_the_repository_cannot_answer_is_left_alone() {
     let repo = project(&[("README.md", ""), ("docs/guide.md", GUIDE)]);
     let quiet = "https://example.com/a.md mailto:a@example.com ../../issues url crate::Shop \
-        struct.Shop.html docs/guide /pricing /docs/#x /llms.txt {{base}}/a.md path/to/a.md @site/a.md";
+        struct.Shop.html docs/guide /pricing /docs/#x /llms.txt {{base}}/a.md path/to/a.md \
+        @site/a.md";
     assert_links(&repo, "README.md", quiet, "");
 }
 

@@ -220,3 +220,10 @@ fn a_patch_follows_a_moved_file_in_the_style_of_each_link() {
         assert_eq!(repo.read(name), after);
     }
 }
+
+#[test]
+fn sphinx_climbs_no_higher_than_its_sources() {
+    let index = ":doc:`../guide/start`\n\n:doc:`../guide/gone`\n";
+    let start = ("docs/guide/start.rst", "Start\n=====\n");
+    assert_reports_what_is_gone(&[CONF, ("docs/index.rst", index), start]);
+}

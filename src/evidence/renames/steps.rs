@@ -7,6 +7,7 @@ use crate::core::path::RepoPath;
 use crate::repo::history::timeline::{Change, FileHistory, Timeline};
 
 const MAX_COMPARED_BYTES: u64 = 4 << 20;
+const MIN_COMPARED_LINES: usize = 4;
 
 /// The one file that the step added which is a copy of the deleted one, or else much like it.
 pub fn file_renamed_in<'t>(
@@ -46,9 +47,11 @@ pub fn file_renamed_in<'t>(
         let new = &change.file.path;
         new.extension() == file.path.extension() || stem(new) == stem(&file.path)
     };
+    // A few lines in common may be no more than the same imports.
+    let has_substance = memchr::memchr_iter(b'\n', &old).count() >= MIN_COMPARED_LINES;
     let suspects = others.iter().filter(is_related).take(MAX_SUSPECTS);
     let kin = only(namesakes.iter().take(MAX_SUSPECTS).filter(is_alike))
-        .or_else(|| only(suspects.filter(is_alike)))?;
+        .or_else(|| only(suspects.filter(|change| has_substance && is_alike(change))))?;
     Some(kin.file)
 }
 

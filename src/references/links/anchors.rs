@@ -102,7 +102,8 @@ fn comparable(id: &str) -> String {
     id
 }
 
-/// Lines, quoted text, the routes of a script, rustdoc's methods, and what a template has yet to fill in.
+/// Lines, quoted text, the routes of a script, rustdoc's methods, and what a template has yet to
+/// fill in.
 fn needs_no_anchor(fragment: &str) -> bool {
     let names_lines = fragment
         .strip_prefix('L')

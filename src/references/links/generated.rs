@@ -45,7 +45,8 @@ pub(super) fn has_generated_content(page: &Page) -> bool {
         }
         tags.extend(opening_tag(content).filter(|_| !is_code));
     }
-    // A tag that is closed only wraps what the page shows. Any other stands for text from elsewhere.
+    // A tag that is closed only wraps what the page shows. Any other stands for text from
+    // elsewhere.
     tags.into_iter().any(|name| !is_closed(name, text))
 }
 

@@ -1,6 +1,7 @@
 //! Which of a page's links lead nowhere. No network is used, and no history.
 //!
-//! For URLs, start at `resolver`. It asks `targets` for the file, and `anchors` for the place in it.
+//! For URLs, start at `resolver`. It asks `targets` for the file, and `anchors` for the place
+//! in it.
 
 mod anchors;
 mod asciidoc;

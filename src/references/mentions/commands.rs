@@ -9,8 +9,8 @@ use crate::syntax::declarations::tasks::Runner;
 /// Words that may stand before a command.
 const OPENINGS: &str = "$ > % - sudo time exec run: RUN npx uvx";
 /// What `pnpm NAME` and its kin do by themselves, with or without such a script.
-const PACKAGE_COMMANDS: &str = "install add remove update upgrade publish pack link exec dlx create \
-    init audit outdated version setup deploy list why info config cache ci prune rebuild";
+const PACKAGE_COMMANDS: &str = "install add remove update upgrade publish pack link exec dlx \
+    create init audit outdated version setup deploy list why info config cache ci prune rebuild";
 /// Options of a runner that take the next word.
 const OPTIONS_WITH_VALUE: &str = "-C -f -j -w -F -p -x --filter --prefix --cwd --dir --workspace \
     --directory --tests";
@@ -44,7 +44,7 @@ fn read_command(text: &str, span: Range<usize>, setting: Setting, found: &mut Ve
     for mention in &mut own {
         if mention.kind == Kind::Flag && mention.span.start < last_own && !program.starts_with('-')
         {
-            mention.program = Some(program.to_owned());
+            mention.belongs_to = Some(program.to_owned());
         }
     }
     if let Some(runner) = Runner::of_program(program) {
@@ -55,7 +55,7 @@ fn read_command(text: &str, span: Range<usize>, setting: Setting, found: &mut Ve
                 span: task,
                 kind: Kind::Task(runner),
                 setting,
-                program: None,
+                belongs_to: None,
             });
         }
     }

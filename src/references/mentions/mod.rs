@@ -25,8 +25,9 @@ use crate::syntax::declarations::tasks::Runner;
 use crate::syntax::markup::{Markup, Passage, PassageKind};
 
 /// Blocks that hold commands, or plain text such as a tree of files.
-const SHELLS: &str = "sh bash zsh fish shell console shell-session sh-session shellsession terminal \
-    powershell pwsh ps1 cmd bat text txt plain plaintext none tree dockerfile yaml yml make makefile";
+const SHELLS: &str = "sh bash zsh fish shell console shell-session sh-session shellsession \
+    terminal powershell pwsh ps1 cmd bat text txt plain plaintext none tree dockerfile yaml yml \
+    make makefile";
 /// Blocks that show the old beside the new.
 const CHANGES: &str = "diff patch udiff";
 
@@ -37,8 +38,8 @@ pub struct Mention {
     pub span: Range<usize>,
     pub kind: Kind,
     pub setting: Setting,
-    /// The program on whose command line a flag stands.
-    pub program: Option<String>,
+    /// The program on whose command line a flag stands, or the `a` of the name `a.b.c`.
+    pub belongs_to: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -178,11 +179,8 @@ fn drop_own_and_foreign_names(page: &Page, mentions: &mut Vec<Mention>) {
 
 /// In a block, two words such as `temp_file` could be any program's, unless they are qualified.
 fn is_any_variable(text: &str, mention: &Mention) -> bool {
-    let qualifiers = text[..mention.span.start]
-        .rsplit(|mark: char| !mark.is_alphanumeric() && !"._".contains(mark));
-    let qualifiers = qualifiers.into_iter().next().unwrap_or_default();
     matches!(mention.setting, Setting::Example | Setting::Shell)
         && !mention.text.starts_with(char::is_uppercase)
         && name_words(&mention.text).len() < 3
-        && qualifiers.matches('.').count() < 2
+        && words::qualifiers(text, &mention.span).matches('.').count() < 2
 }

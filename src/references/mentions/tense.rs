@@ -4,91 +4,31 @@ use std::ops::Range;
 
 use super::{Kind, Mention};
 use crate::core::text;
+use crate::core::wording::is_one_of;
 use crate::syntax::markup::{Passage, PassageKind};
 
-/// Phrases which say that something is gone or going. Each matches from the start of a word.
-const GONE: [&str; 33] = [
-    "removed",
-    "removal",
-    "deprecat",
-    "renamed",
-    "replaced ",
-    "replaces ",
-    "replace with ",
-    "replacement ",
-    "no longer ",
-    "formerly ",
-    "former ",
-    "previously ",
-    "obsolete",
-    "superseded ",
-    "supersedes ",
-    "dropped ",
-    "retired ",
-    "discontinued ",
-    "deleted in ",
-    "was deleted ",
-    "were deleted ",
-    "used to be ",
-    "legacy ",
-    "older version",
-    "earlier version",
-    "previous version",
-    "prior to ",
-    "in favor of ",
-    "in favour of ",
-    "anymore ",
-    "old ",
-    "historical",
-    "moved ",
-];
+// In these lists a phrase ends at a comma, and one that ends in a star may go on within its word.
+
+/// Phrases which say that something is gone or going.
+const GONE: &str = "removed,removal,deprecat*,renamed,replaced,replaces,replace with,replacement,\
+    no longer,formerly,former,previously,obsolete*,superseded,supersedes,dropped,retired,\
+    discontinued,deleted in,was deleted,were deleted,used to be,legacy,older version*,\
+    earlier version*,previous version*,prior to,in favor of,in favour of,anymore,the old,old name*,\
+    old style,old way,historical*,moved";
 /// In a heading, these too make all that is below it a matter of the past.
-const PAST_SECTIONS: [&str; 17] = [
-    "migrating ",
-    "migration ",
-    "migrate from ",
-    "upgrading ",
-    "upgrade ",
-    "breaking ",
-    "changelog ",
-    "change log ",
-    "history ",
-    "what s new ",
-    "release notes ",
-    "changes ",
-    "before ",
-    "backward",
-    "previous ",
-    "lessons ",
-    "problem statement ",
-];
-/// Phrases which say that a file is the reader's to make, or is made by running something.
-const MADE_LATER: [&str; 9] = [
-    "create ",
-    "creates ",
-    "created ",
-    "generate",
-    "your ",
-    "touch ",
-    "mkdir ",
-    "written to ",
-    "save ",
-];
-/// Phrases with which a page's opening says that all of it is out of date.
-const OUTDATED: [&str; 12] = [
-    "deprecated ",
-    "obsolete ",
-    "outdated ",
-    "out of date ",
-    "superseded ",
-    "archived ",
-    "no longer ",
-    "historical",
-    "has been removed ",
-    "was removed ",
-    "were removed ",
-    "not maintained ",
-];
+const PAST_SECTIONS: &str = "migrating,migration guide,migration path,migration from,migration to,\
+    migration notes,migrate from,upgrading,upgrade guide,upgrade from,upgrade notes,breaking,\
+    changelog,change log,what s new,release notes,changes in,changes from,changes since,\
+    recent changes,version history,backward*,previous,lessons,problem statement";
+/// The same, only as all of a heading, of a table's column or of a comment in a block.
+const PAST_LABELS: &str = "before old was changes history migration upgrade";
+/// Phrases which say that a file is made by running something.
+const MADE: &str = "create,creates,created,generate*";
+/// Phrases which say that a file is the reader's.
+const READERS: &str = "your,touch,mkdir,written to,save";
+/// Phrases with which an opening says that all that follows is out of date.
+const OUTDATED: &str = "deprecated,obsolete,outdated,out of date,superseded,archived,no longer,\
+    historical*,been removed,was removed,were removed,not maintained";
 /// How many lines of a block, on either side of a name, may say that it is the old way.
 const NEARBY_LINES: usize = 4;
 
@@ -101,13 +41,32 @@ pub(super) struct Tense<'t> {
     level: usize,
     is_section_start: bool,
     /// The latest paragraph, which introduces the lists, tables and blocks after it.
-    introduction: Words,
+    introduction: Remarks,
     /// The same for the rows of a table.
-    header: Words,
+    header: Remarks,
+}
+
+/// What some text says about the things that it names.
+#[derive(Clone, Copy, Default)]
+struct Remarks {
+    is_past: bool,
+    is_made: bool,
+    is_readers: bool,
+}
+
+impl Remarks {
+    fn in_text(text: &str) -> Self {
+        let words = Words::of(text);
+        let mut labels = text.split(['|', '\n']).filter(|piece| piece.len() < 20);
+        Self {
+            is_past: words.has_any(GONE) || labels.any(|label| Words::of(label).is_past_label()),
+            is_made: words.has_any(MADE),
+            is_readers: words.has_any(READERS),
+        }
+    }
 }
 
 /// The prose of a text in lower case, with a space on either side of each word.
-#[derive(Clone, Default)]
 struct Words(String);
 
 impl Words {
@@ -126,12 +85,19 @@ impl Words {
         Self(spaced)
     }
 
-    fn has_any(&self, phrases: &[&str]) -> bool {
-        let mut starts = self
-            .0
-            .match_indices(' ')
-            .map(|(space, _)| &self.0[space + 1..]);
-        starts.any(|rest| phrases.iter().any(|phrase| rest.starts_with(phrase)))
+    fn has_any(&self, phrases: &str) -> bool {
+        phrases.split(',').any(|phrase| {
+            let start = phrase.trim_end_matches('*');
+            self.0.match_indices(start).any(|(at, _)| {
+                let may_go_on = start.len() < phrase.len();
+                self.0[..at].ends_with(' ')
+                    && (may_go_on || self.0[at + start.len()..].starts_with(' '))
+            })
+        })
+    }
+
+    fn is_past_label(&self) -> bool {
+        is_one_of(PAST_LABELS, self.0.trim())
     }
 }
 
@@ -141,17 +107,15 @@ fn is_like_code(stretch: &str) -> bool {
     stretch.starts_with("--") || (inner.contains(['/', '.', '_']) && !inner.contains("]("))
 }
 
-/// Whether a banner says so of its page or section.
+/// Whether a banner says so of its page or section. "Do not use deprecated calls" is none.
 pub fn says_it_is_outdated(text: &str) -> bool {
-    let words = Words::of(text);
-    let is_a_notice = text
-        .trim_start()
-        .starts_with(['>', '*', '_', '!', '[', ':'])
-        || words.has_any(&["this "])
-        || OUTDATED
-            .iter()
-            .any(|phrase| words.0[1..].starts_with(phrase));
-    is_a_notice && words.has_any(&OUTDATED)
+    text.split_inclusive(". ").map(Words::of).any(|sentence| {
+        let first = sentence.0.split_whitespace().next();
+        let is_label = first.is_some_and(|first| Words::of(first).has_any(OUTDATED));
+        let is_about_itself = sentence.has_any("this,these,the following")
+            && sentence.has_any("is,are,was,were,has,have,describes");
+        (is_label || is_about_itself) && sentence.has_any(OUTDATED)
+    })
 }
 
 impl<'t> Tense<'t> {
@@ -161,8 +125,8 @@ impl<'t> Tense<'t> {
             past_section: None,
             level: 0,
             is_section_start: false,
-            introduction: Words::default(),
-            header: Words::default(),
+            introduction: Remarks::default(),
+            header: Remarks::default(),
         }
     }
 
@@ -173,39 +137,38 @@ impl<'t> Tense<'t> {
         if mentions.is_empty() {
             return;
         }
-        if self.past_section.is_some() || passage.is_about_the_past || self.is_introduced_as(&GONE)
-        {
+        let is_introduced_as_past = self.introduction.is_past || self.header.is_past;
+        if self.past_section.is_some() || passage.is_about_the_past || is_introduced_as_past {
             return mentions.clear();
         }
-        let is_made_later = self.is_introduced_as(&MADE_LATER[..4]);
+        let is_made = self.introduction.is_made || self.header.is_made;
         let is_block = matches!(passage.kind, PassageKind::Code(_));
-        let whole = (!is_block).then(|| Words::of(written));
+        let whole = (!is_block).then(|| Remarks::in_text(written));
         mentions.retain(|mention| {
-            let nearby = match &whole {
-                Some(whole) => whole,
-                None => &Words::of(self.lines_around(&mention.span, &passage.span)),
-            };
-            let is_readers =
-                mention.kind == Kind::Path && (is_made_later || nearby.has_any(&MADE_LATER));
-            !nearby.has_any(&GONE) && !is_readers
+            let nearby = whole.unwrap_or_else(|| {
+                Remarks::in_text(self.lines_around(&mention.span, &passage.span))
+            });
+            let is_not_ours =
+                mention.kind == Kind::Path && (is_made || nearby.is_made || nearby.is_readers);
+            !nearby.is_past && !is_not_ours
         });
     }
 
     fn enter(&mut self, passage: &Passage, written: &str) {
         let was_section_start = std::mem::take(&mut self.is_section_start);
         if passage.kind != PassageKind::Row {
-            self.header = Words::default();
+            self.header = Remarks::default();
         }
         match passage.kind {
             PassageKind::Heading(level) => self.enter_section(level, written),
             PassageKind::Paragraph => {
-                self.introduction = Words::of(written);
+                self.introduction = Remarks::in_text(written);
                 if was_section_start && (passage.is_about_the_past || says_it_is_outdated(written))
                 {
                     self.past_section.get_or_insert(self.level);
                 }
             }
-            PassageKind::HeaderRow => self.header = Words::of(written),
+            PassageKind::HeaderRow => self.header = Remarks::in_text(written),
             _ => {}
         }
     }
@@ -213,18 +176,16 @@ impl<'t> Tense<'t> {
     fn enter_section(&mut self, level: usize, title: &str) {
         self.level = level;
         self.is_section_start = true;
-        self.introduction = Words::default();
+        self.introduction = Remarks::default();
         self.past_section.take_if(|open| level <= *open);
         let words = Words::of(title);
-        if words.has_any(&GONE) || words.has_any(&PAST_SECTIONS) || is_a_release(title) {
+        if words.has_any(GONE)
+            || words.has_any(PAST_SECTIONS)
+            || words.is_past_label()
+            || is_a_release(title)
+        {
             self.past_section.get_or_insert(level);
         }
-    }
-
-    fn is_introduced_as(&self, phrases: &[&str]) -> bool {
-        self.introduction.has_any(phrases)
-            || self.header.has_any(phrases)
-            || self.header.has_any(&["before "])
     }
 
     fn lines_around(&self, name: &Range<usize>, block: &Range<usize>) -> &'t str {
@@ -236,15 +197,19 @@ impl<'t> Tense<'t> {
     }
 }
 
-/// Such as "For v1.2", "Version 0.4" or "[2.0.0] - 2024-05-01", but not "1.2 Installing".
+/// Such as "For v1.2", "Version 0.4" or "[2.0.0] - 2024-05-01", but not "1.2 Installing" or
+/// "Python v3.12".
 fn is_a_release(title: &str) -> bool {
-    let title = title.to_ascii_lowercase().replace("version ", "v");
+    let title = title.to_ascii_lowercase();
     let words = title.split(|character: char| !character.is_alphanumeric() && character != '.');
-    let has_letters = title.contains(char::is_alphabetic);
-    words.into_iter().any(|word| {
+    let mut previous = "";
+    words.filter(|word| !word.is_empty()).any(|word| {
+        let before = std::mem::replace(&mut previous, word);
         let number = word.strip_prefix('v').unwrap_or(word);
-        number.starts_with(|first: char| first.is_ascii_digit())
-            && number.trim_end_matches('.').contains('.')
-            && (number.len() < word.len() || !has_letters)
+        let is_number = number.starts_with(|first: char| first.is_ascii_digit())
+            && number.trim_end_matches('.').contains('.');
+        let is_alone =
+            before.is_empty() && (word != number || !title.contains(char::is_alphabetic));
+        is_number && (is_alone || is_one_of("version release for in since before to from", before))
     })
 }

@@ -10,7 +10,8 @@ fn mentioned(text: &str) -> Vec<String> {
 fn compound_words_are_names_and_plain_words_only_if_marked_alone() {
     assert_eq!(
         mentioned(
-            "Use `Cart.add_item`, `git status`, `refund()` and `page-size` on GitHub, or max_size.\n"
+            "Use `Cart.add_item`, `git status`, `refund()` and `page-size` \
+             on GitHub, or max_size.\n"
         ),
         ["Cart", "add_item", "refund", "page-size", "max_size"]
     );
@@ -47,7 +48,7 @@ fn a_flag_knows_its_program_over_a_continued_line() {
     let page = Page::parse(&RepoPath::known("a.md"), text.as_bytes()).unwrap();
     let programs: Vec<_> = in_page(&page)
         .into_iter()
-        .map(|flag| flag.program)
+        .map(|flag| flag.belongs_to)
         .collect();
     assert_eq!(programs, [Some("docker".to_owned()), None]);
 }
@@ -62,13 +63,17 @@ fn the_past_may_name_what_is_gone() {
 
 #[test]
 fn what_an_example_defines_is_its_own() {
-    let text = "Call `load_cart`.\n\n```python\ndef load_cart():\n    row_count = shop.read_all_rows(temp_file)\n```\n";
+    let text = "Call `load_cart`.\n\n```python\ndef load_cart():\n    \
+                row_count = shop.read_all_rows(temp_file)\n```\n";
     assert_eq!(mentioned(text), ["read_all_rows"]);
 }
 
+const PIECES: &str =
+    "(`|```|\n| |# |make |é|/|\\.|_|-|--|aB|a\\.py|:|\\\\|\\[|\\]|\\(|\\)|\\|){0,60}";
+
 proptest::proptest! {
     #[test]
-    fn every_mention_is_where_it_says(text in "(`|```|\n| |# |make |é|/|\\.|_|-|--|aB|a\\.py|:|\\\\|\\[|\\]|\\(|\\)|\\|){0,60}") {
+    fn every_mention_is_where_it_says(text in PIECES) {
         let page = Page::parse(&RepoPath::known("a.md"), text.as_bytes()).unwrap();
         for mention in in_page(&page) {
             proptest::prop_assert_eq!(&page.source.text[mention.span], &mention.text);
@@ -78,6 +83,7 @@ proptest::proptest! {
 
 #[test]
 fn parameters_and_other_projects_are_not_ours() {
-    let text = "`find_all(max_rows)` stops at `max_rows`. [It](https://a.example/FastSoup/) has `FastSoup`.\n";
+    let text = "`find_all(max_rows)` stops at `max_rows`. \
+                [It](https://a.example/FastSoup/) has `FastSoup`.\n";
     assert_eq!(mentioned(text), ["find_all"]);
 }

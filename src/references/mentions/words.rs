@@ -7,11 +7,11 @@ use super::{Kind, Mention, Setting};
 use crate::core::wording::{is_one_of, name_words};
 use crate::syntax::declarations::is_variable_name;
 
-const SOURCE_EXTENSIONS: &str = "rs py pyi go ts tsx mts cts js jsx mjs cjs java kt kts scala c h cc \
-    cpp hpp cs rb php swift ex exs dart lua zig vue svelte sh bash ps1 sql proto graphql tf nix \
-    md mdx rst adoc css scss";
-const DATA_EXTENSIONS: &str = "json jsonc jsonl yaml yml toml xml ini cfg conf properties env txt csv \
-    lock db log html png svg jpg gif gradle";
+const SOURCE_EXTENSIONS: &str = "rs py pyi go ts tsx mts cts js jsx mjs cjs java kt kts scala c \
+    h cc cpp hpp cs rb php swift ex exs dart lua zig vue svelte sh bash ps1 sql proto graphql tf \
+    nix md mdx rst adoc css scss";
+const DATA_EXTENSIONS: &str = "json jsonc jsonl yaml yml toml xml ini cfg conf properties env \
+    txt csv lock db log html png svg jpg gif gradle";
 /// Words with which docs make up a name.
 const PLACEHOLDERS: &str = "my your foo bar baz qux example sample some dummy xxx xyz todo";
 /// Words which, before a name, show that an example defines it.
@@ -114,6 +114,12 @@ pub(super) fn is_a_parameter(text: &str, name: &Range<usize>) -> bool {
         && !text[name.end..].starts_with('(')
 }
 
+/// The `a.b.` before the name in `a.b.name`.
+pub(super) fn qualifiers<'t>(text: &'t str, name: &Range<usize>) -> &'t str {
+    let is_gap = |mark: char| !mark.is_alphanumeric() && !"._".contains(mark);
+    text[..name.start].rsplit(is_gap).next().unwrap_or_default()
+}
+
 struct Reader<'a> {
     text: &'a str,
     setting: Setting,
@@ -124,18 +130,24 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add(&mut self, span: Range<usize>, kind: Kind) {
+        let mut qualifiers = qualifiers(self.text, &span).split('.');
+        let package = qualifiers.next().filter(|_| qualifiers.count() > 1);
         self.found.push(Mention {
             text: self.text[span.clone()].to_owned(),
             span,
             kind,
             setting: self.setting,
-            program: None,
+            belongs_to: package.map(str::to_owned),
         });
     }
 
     fn word(&mut self, mut span: Range<usize>) {
         let text = self.text;
         span.end = span.start + text[span.clone()].trim_end_matches(['.', ':']).len();
+        // Agents' instructions take in another file as `@docs/style.md`.
+        if text[span.clone()].starts_with('@') && text[span.clone()].ends_with(".md") {
+            span.start += 1;
+        }
         let word = &text[span.clone()];
         if word.len() < 3 || word.contains('@') || self.is_part_of_a_pattern(&span) {
             return;

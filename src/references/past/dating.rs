@@ -4,7 +4,7 @@
 //! else. It is the name that is dated and not its line, which any rewrapping would make new.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::MAX_OLD_BYTES;
 use crate::core::memo::Memo;
@@ -30,6 +30,7 @@ pub(super) struct Dating<'t> {
     /// `None` if this clone lacks it.
     texts: Memo<ObjectId, Option<String>>,
     missing: AtomicUsize,
+    rests_on_uncommitted: AtomicBool,
 }
 
 impl<'t> Dating<'t> {
@@ -44,12 +45,18 @@ impl<'t> Dating<'t> {
                 .collect(),
             texts: Memo::default(),
             missing: AtomicUsize::new(0),
+            rests_on_uncommitted: AtomicBool::new(false),
         }
     }
 
     /// How many old versions of pages could not be read.
     pub fn missing(&self) -> usize {
         self.missing.load(Ordering::Relaxed)
+    }
+
+    /// Whether a text was traced back from a page that is not committed yet.
+    pub fn rests_on_uncommitted(&self) -> bool {
+        self.rests_on_uncommitted.load(Ordering::Relaxed)
     }
 
     /// Whether this page, or one that its text came from, had `name` before the step.
@@ -63,6 +70,9 @@ impl<'t> Dating<'t> {
                 return true;
             }
             let arrival = self.arrival(history, name, step, known);
+            if arrival == self.timeline.next_step() {
+                self.rests_on_uncommitted.store(true, Ordering::Relaxed);
+            }
             let Some(origin) = self.origin(page, name, arrival) else {
                 return false;
             };
@@ -107,7 +117,7 @@ impl<'t> Dating<'t> {
 
     fn names(&self, version: Option<ObjectId>, name: &str) -> bool {
         version.is_some_and(|object| {
-            // What cannot be dated is given the benefit of the doubt, and the gap is reported.
+            // What cannot be dated is not reported, but the gap is.
             self.text(object)
                 .as_deref()
                 .is_some_and(|text| text.contains(name))

@@ -1,5 +1,6 @@
 //! Signs that a name left for another package, where a page may rightly go on naming it.
 
+use chrono::NaiveDate;
 use foldhash::HashSet;
 
 use super::MAX_OLD_BYTES;
@@ -11,8 +12,8 @@ use crate::repo::history::timeline::Timeline;
 const MANIFESTS: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg \
     requirements.txt Gemfile composer.json";
 
-const MOVING_WORDS: &str = "move moves moved moving split splits separate separated extract extracted \
-    migrate migrated outsource unvendor vendored bundled";
+const MOVING_WORDS: &str = "move moves moved moving split splits separate separated extract \
+    extracted migrate migrated outsource unvendor vendored bundled";
 /// Both must have passed for a name to count as long gone.
 const LONG_DAYS: i64 = 3 * 365;
 const LONG_STEPS: usize = 200;
@@ -20,12 +21,14 @@ const LONG_STEPS: usize = 200;
 /// For a name that is nowhere in the repository after this commit.
 pub(super) fn is_said_to_move(remover: &Commit) -> bool {
     let subject = remover.subject.to_lowercase();
-    words(&subject).any(|word| is_one_of(MOVING_WORDS, word))
+    let mut before_removing =
+        words(&subject).take_while(|word| !is_one_of("remove delete drop", word));
+    before_removing.any(|word| is_one_of(MOVING_WORDS, word))
 }
 
 /// Readers do not leave a wrong name standing for years in a busy project. It mostly still works.
-pub(super) fn is_long_gone(timeline: &Timeline<'_>, step: usize, remover: &Commit) -> bool {
-    let is_long_after = |last: Commit| (last.day - remover.day).num_days() > LONG_DAYS;
+pub(super) fn is_long_gone(timeline: &Timeline<'_>, step: usize, day: NaiveDate) -> bool {
+    let is_long_after = |last: Commit| (last.day - day).num_days() > LONG_DAYS;
     timeline.next_step() - step > LONG_STEPS && timeline.last_commit().is_some_and(is_long_after)
 }
 

@@ -9,6 +9,7 @@ mod elsewhere;
 mod names;
 mod paths;
 mod renaming;
+mod sightings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +17,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::dating::Dating;
+use self::names::NameHistory;
 use self::paths::PathHistory;
+use self::renaming::FileText;
 use super::links::Links;
 use super::mentions::Kind;
 use super::pages::Pages;
@@ -80,6 +83,8 @@ pub struct Answers {
     /// Why a path, or a name, may have been lost without any proof of it here.
     pub gap_for_paths: Option<Gap>,
     pub gap_for_names: Option<Gap>,
+    /// Whether an answer may change while history stays the same.
+    rests_on_uncommitted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -191,7 +196,8 @@ impl Past<'_> {
             }
             known.append(&mut answers.losses);
             // What a gap hides may be fetched while the tip stays the same.
-            if answers.gap_for_names.is_none() && answers.gap_for_paths.is_none() {
+            let has_gap = answers.gap_for_names.or(answers.gap_for_paths).is_some();
+            if !has_gap && !answers.rests_on_uncommitted {
                 let remembered = Remembered {
                     build: build_id().to_owned(),
                     tip: tip.to_owned(),
@@ -207,16 +213,16 @@ impl Past<'_> {
     }
 
     /// Only the files that `may_differ` from now can have declared a name that is gone.
-    fn ask(
-        &self,
-        timeline: &Timeline<'_>,
-        questions: &BTreeSet<Question>,
-        may_differ: &(dyn Fn(&RepoPath) -> bool + Sync),
+    fn ask<'t>(
+        &'t self,
+        timeline: &'t Timeline<'t>,
+        questions: &'t BTreeSet<Question>,
+        may_differ: &dyn Fn(&RepoPath) -> bool,
     ) -> Answers {
         let paths = PathHistory::new(timeline);
         let dating = Dating::new(timeline, self.pages.snapshot);
-        let names = names::Sightings::gather(timeline, questions, may_differ);
-        let answer = |question: &Question| match question {
+        let names = NameHistory::new(timeline, questions, may_differ);
+        let answer = |question: &'t Question| match question {
             Question::Mention { page, text, kind } => {
                 let was_named = |step| {
                     let was_named = dating.was_named_before(page, text, step);
@@ -242,7 +248,8 @@ impl Past<'_> {
         Answers {
             losses,
             gap_for_paths: gap(dating.missing()),
-            gap_for_names: gap(names.missing + dating.missing()),
+            gap_for_names: gap(names.missing() + dating.missing()),
+            rests_on_uncommitted: dating.rests_on_uncommitted(),
         }
     }
 
@@ -268,8 +275,9 @@ impl Past<'_> {
                     anchors::successor(self, page, &then.read(page).ok()?, anchor)
                 }
                 Question::Mention { text, kind, .. } if loss.declared.is_some() => {
-                    let (old, new) = (then.read(&loss.place).ok()?, now.read(place_now).ok()?);
-                    renaming::successor(text, *kind, (&loss.place, &old), (place_now, &new))
+                    let old = FileText::new(&loss.place, &then.read(&loss.place).ok()?);
+                    let new = FileText::new(place_now, &now.read(place_now).ok()?);
+                    renaming::successor(text, *kind, &old, &new)
                 }
                 _ => Some(Successor {
                     name: place_now.to_string(),

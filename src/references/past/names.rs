@@ -1,374 +1,224 @@
-//! Which old file declared a name, and when it stopped.
-//!
-//! History is too large to parse, so it is searched first: one pass over old versions notes where
-//! each name was last seen, and only the likeliest of those places are parsed.
+//! Which old file declared a name, and when it stopped. Only the files in which `sightings` saw the
+//! name are parsed.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
-use super::{Loss, MAX_OLD_BYTES, Question, Removal, elsewhere, renaming};
+use super::renaming::{self, FileText};
+use super::sightings::{Name, Sighting, Sightings};
+use super::{Loss, MAX_OLD_BYTES, Question, Removal, elsewhere};
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
-use crate::core::wording::is_one_of;
 use crate::evidence::renames::steps::file_renamed_in;
 use crate::references::mentions::Kind;
 use crate::references::readings;
-use crate::references::search::{Spellings, is_example, is_source, is_test};
+use crate::references::search::is_source;
 use crate::references::standing::is_foreign;
-use crate::repo::disk::ReadError;
-use crate::repo::git::{Commit, ObjectId};
+use crate::repo::git::ObjectId;
 use crate::repo::history::timeline::{Change, FileHistory, Timeline};
-use crate::repo::progress::Progress;
-use crate::syntax::declarations::tasks::Runner;
-use crate::syntax::declarations::{self, Declarations, Declared};
+use crate::syntax::declarations::{Declarations, Declared, may_declare};
 
-/// About how many old versions are searched, besides the last of each file.
-const MAX_SAMPLED: usize = 6000;
-/// How many files are parsed for one name.
-const MAX_PARSED: usize = 4;
 /// How many times over a declaration is followed to another file, and among how many.
 const MAX_MOVES: usize = 10;
 const MAX_HEIRS: usize = 40;
-/// After this many missing versions, the clone is taken to have none.
-const MAX_MISSING: usize = 100;
-const DECLARING_WORDS: &str = "fn func def class struct enum type trait interface const static val \
-    var let function fun record";
 
-type Name<'q> = (&'q str, Kind);
-
-pub(super) struct Sightings<'t> {
+pub(super) struct NameHistory<'t> {
     timeline: &'t Timeline<'t>,
-    /// The likeliest to be a declaration first.
-    by_name: BTreeMap<Name<'t>, Vec<Sighting<'t>>>,
+    sightings: Sightings<'t>,
     parsed: Memo<ObjectId, Declarations>,
-    /// For each name, the step at which it went.
-    ends: Memo<(String, Kind), Option<(usize, Loss)>>,
-    /// How many old versions this clone lacks.
-    pub missing: usize,
+    /// For each name that was seen, the step at which it went.
+    ends: BTreeMap<Name<'t>, OnceLock<Option<(usize, Loss)>>>,
 }
 
-/// A version of a file that has a name.
-struct Sighting<'t> {
+/// A file that declares a name once a step is made.
+#[derive(Clone, Copy)]
+struct Declarer<'t> {
     file: &'t FileHistory,
-    version: usize,
-    likelihood: Likelihood,
+    step: usize,
+    declared: Declared,
 }
 
-/// How much a place looks like a declaration.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likelihood {
-    /// As in `value.name`.
-    Member,
-    Bare,
-    /// As in `class Name` or `"--name"`.
-    Announced,
-}
-
-/// One pass over old versions.
-struct Search<'t> {
-    timeline: &'t Timeline<'t>,
-    spellings: Spellings<'t>,
-    /// The name of each spelling.
-    names: Vec<(&'t str, Kind)>,
-    /// Of each file, every so manyth version is searched.
-    stride: usize,
-    missing: AtomicUsize,
-}
-
-impl<'t> Sightings<'t> {
-    pub fn gather(
+impl<'t> NameHistory<'t> {
+    pub fn new(
         timeline: &'t Timeline<'t>,
         questions: &'t BTreeSet<Question>,
-        may_differ: &(dyn Fn(&RepoPath) -> bool + Sync),
+        may_differ: &dyn Fn(&RepoPath) -> bool,
     ) -> Self {
-        let wanted: BTreeSet<Name<'_>> = questions.iter().filter_map(name_in).collect();
-        let (names, spelled): (Vec<Name<'t>>, Vec<String>) = (wanted.iter())
-            .flat_map(|&name| {
-                readings::spellings(name.0, name.1)
-                    .into_iter()
-                    .map(move |own| (name, own))
-            })
-            .unzip();
-        let may_declare = |file: &&FileHistory| {
-            let path = &file.path;
-            declarations::may_declare(path)
-                && is_source(path)
-                && !is_foreign(path)
-                && may_differ(path)
-        };
-        let files: Vec<&FileHistory> = match wanted.is_empty() {
-            true => Vec::new(),
-            false => timeline.files().iter().filter(may_declare).collect(),
-        };
-        let versions: usize = files.iter().map(|file| file.versions.len()).sum();
-        let search = Search {
-            timeline,
-            spellings: Spellings::new(spelled.iter().map(String::as_str)),
-            names: names.clone(),
-            stride: versions.div_ceil(MAX_SAMPLED).next_power_of_two(),
-            missing: AtomicUsize::new(0),
-        };
-        log::debug!(
-            "searching one in {} of {versions} old versions of {} files for {} names",
-            search.stride,
-            files.len(),
-            wanted.len()
-        );
-        let progress = Progress::new("searching history", files.len());
-        let seen = files.par_iter().with_max_len(16).map(|file| {
-            progress.advance(1);
-            search.in_file(file)
-        });
-        let seen: Vec<BTreeMap<usize, (usize, Likelihood)>> = seen.collect();
-
-        let mut by_name: BTreeMap<Name<'t>, Vec<Sighting<'t>>> = BTreeMap::new();
-        for (file, seen) in files.into_iter().zip(seen) {
-            for (name, (version, likelihood)) in seen {
-                by_name.entry(names[name]).or_default().push(Sighting {
-                    file,
-                    version,
-                    likelihood,
-                });
-            }
+        let wanted: BTreeSet<Name<'t>> = questions.iter().filter_map(name_in).collect();
+        let mut files: Vec<&FileHistory> = Vec::new();
+        if !wanted.is_empty() {
+            files.extend(timeline.files().iter().filter(|FileHistory { path, .. }| {
+                may_differ(path) && may_declare(path) && is_source(path) && !is_foreign(path)
+            }));
         }
-        for sightings in by_name.values_mut() {
-            sightings.sort_by_key(|seen| Reverse(seen.rank()));
-            sightings.truncate(MAX_PARSED);
-        }
+        let sightings = Sightings::search(timeline, &files, &wanted);
         Self {
             timeline,
-            by_name,
+            ends: sightings
+                .by_name
+                .keys()
+                .map(|name| (*name, OnceLock::new()))
+                .collect(),
+            sightings,
             parsed: Memo::default(),
-            ends: Memo::default(),
-            missing: search.missing.into_inner(),
         }
+    }
+
+    /// How many old versions this clone lacks.
+    pub fn missing(&self) -> usize {
+        self.sightings.missing
     }
 
     /// `was_named` says whether the page had it before a step.
-    pub fn loss(&self, name: &str, kind: Kind, was_named: impl Fn(usize) -> bool) -> Option<Loss> {
-        let (_, sightings) = self.by_name.iter().find(|(own, _)| **own == (name, kind))?;
-        let end = self.ends.get((name.to_owned(), kind), || {
-            let end = sightings
-                .iter()
-                .find_map(|seen| self.end_of(seen, (name, kind)));
-            if end.is_none() {
-                log::debug!("`{name}` occurs in history, but no declaration of it was lost");
-            }
-            end
+    pub fn loss(
+        &self,
+        text: &'t str,
+        kind: Kind,
+        was_named: impl Fn(usize) -> bool,
+    ) -> Option<Loss> {
+        let name = Name { text, kind };
+        let end = self.ends.get(&name)?.get_or_init(|| {
+            let mut sightings = self.sightings.by_name.get(&name)?.iter();
+            let Some(declarer) = sightings.find_map(|seen| self.declarer_in(seen, name)) else {
+                log::debug!("`{text}` occurs in history, but was not declared there");
+                return None;
+            };
+            self.follow_to_its_end(declarer, name)
         });
-        let (step, loss) = end.as_ref().as_ref()?;
+        let (step, loss) = end.as_ref()?;
         was_named(*step).then(|| loss.clone())
     }
 
-    /// The step at which the name went. `None` if this was no declaration of it.
-    fn end_of(&self, seen: &Sighting<'t>, (name, kind): Name<'_>) -> Option<(usize, Loss)> {
-        let mut file = seen.file;
-        let mut step = file.versions[seen.version].step;
-        let mut declared = self.declared(file, step, (name, kind))?;
-        // Where a flag is spelled out, the variable that takes its value is no sign of it.
-        let bare = name.trim_start_matches('-');
-        let is_spelled_out =
-            kind == Kind::Flag && readings::is_in(bare, Kind::Name, &self.read(file.after(step))?);
-        let has = |bytes: &[u8]| match is_spelled_out {
-            true => readings::is_in(bare, Kind::Name, bytes),
-            false => readings::is_in(name, kind, bytes),
-        };
-        for _ in 0..MAX_MOVES {
-            step = self.first_without(file, step, has);
-            let Some(heir) = self.heir(file, step, (name, kind)) else {
-                break;
-            };
-            (file, declared) = heir;
-        }
-        let file_after = match file.after(step) {
-            Some(_) => Some(file),
-            None => file_renamed_in(self.timeline, file, step),
-        };
-        let old = self.read(file.before(step))?;
-        let new = file_after.and_then(|after| Some((&after.path, self.read(after.after(step))?)));
-        let remover = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has);
-        let successor = new
-            .as_ref()
-            .filter(|_| remover.is_some())
-            .and_then(|(path, new)| {
-                renaming::successor(name, kind, (&file.path, &old), (path, new))
-            });
-        let is_handed_over =
-            |(_, new): (_, Vec<u8>)| elsewhere::is_handed_over(self.timeline, step, &old, &new);
-        let may_live_elsewhere = |remover: &Commit| {
-            elsewhere::is_long_gone(self.timeline, step, remover)
-                || (declared != Declared::Task && elsewhere::is_said_to_move(remover))
-        };
-        if successor.is_none()
-            && (remover.as_ref().is_some_and(may_live_elsewhere) || new.is_some_and(is_handed_over))
-        {
-            log::debug!("`{name}` may have gone to another package");
-            return None;
-        }
-        let loss = Loss {
-            place: file.path.clone(),
-            declared: Some(declared),
-            removal: remover.map(Removal::from),
-            successor,
-        };
-        Some((step, loss))
+    fn declarer_in(&self, seen: &Sighting<'t>, name: Name<'_>) -> Option<Declarer<'t>> {
+        self.declarer(seen.file, seen.best_step, name)
+            .or_else(|| self.declarer(seen.file, seen.first_step, name))
     }
 
-    /// Another file that declares the name after the step in which this one lost it.
-    fn heir(
-        &self,
-        file: &FileHistory,
-        step: usize,
-        name: Name<'_>,
-    ) -> Option<(&'t FileHistory, Declared)> {
-        let changed = self.timeline.changes_in(step);
-        let changed = changed.filter(|change| {
-            change.after.is_some() && change.file.path.extension() == file.path.extension()
-        });
-        let mut changed: Vec<Change<'t>> = changed.collect();
-        changed.sort_by_key(|change| {
-            (
-                change.file.path.name() != file.path.name(),
-                change.before.is_some(),
-            )
-        });
-        changed.into_iter().take(MAX_HEIRS).find_map(|change| {
-            let bytes = self.read(change.after)?;
-            let declared = readings::is_in(name.0, name.1, &bytes)
-                .then(|| self.declared(change.file, step, name))??;
-            Some((change.file, declared))
-        })
-    }
-
-    fn read(&self, object: Option<ObjectId>) -> Option<Vec<u8>> {
-        self.timeline.read(object?, MAX_OLD_BYTES).ok()
-    }
-
-    /// The versions after a sighting were not all searched.
-    fn first_without(
-        &self,
-        file: &FileHistory,
-        after: usize,
-        has: impl Fn(&[u8]) -> bool,
-    ) -> usize {
-        let later = &file.versions[file
-            .versions
-            .partition_point(|version| version.step <= after)..];
-        let with = later
-            .partition_point(|version| self.read(version.object).is_some_and(|text| has(&text)));
-        later
-            .get(with)
-            .map_or(self.timeline.next_step(), |version| version.step)
-    }
-
-    fn declared(
-        &self,
-        file: &FileHistory,
-        step: usize,
-        (name, kind): Name<'_>,
-    ) -> Option<Declared> {
+    fn declarer(&self, file: &'t FileHistory, step: usize, name: Name<'_>) -> Option<Declarer<'t>> {
         let object = file.after(step)?;
         let parsed = self.parsed.get(object, || {
             let bytes = self.read(Some(object)).unwrap_or_default();
             Declarations::read(&file.path, &text::decode(&bytes))
         });
-        readings::declared(name, kind, &file.path, &parsed)
+        Some(Declarer {
+            file,
+            step,
+            declared: readings::declared(name.text, name.kind, &file.path, &parsed)?,
+        })
     }
-}
 
-impl Sighting<'_> {
-    fn rank(&self) -> impl Ord + use<> {
-        let path = &self.file.path;
-        let is_product = !is_test(path) && !is_example(path);
-        (
-            is_product,
-            self.likelihood,
-            self.file.versions[self.version].step,
-        )
-    }
-}
-
-impl Search<'_> {
-    /// For each name's first spelling, the latest of the versions that look most like
-    /// declaring it.
-    fn in_file(&self, file: &FileHistory) -> BTreeMap<usize, (usize, Likelihood)> {
-        let runner = Runner::of_file(&file.path);
-        let mut seen = BTreeMap::new();
-        for (position, version) in file.versions.iter().enumerate().rev() {
-            let is_last = file
-                .versions
-                .get(position + 1)
-                .is_none_or(|next| next.object.is_none());
-            let is_sampled = is_last || (position + 1) % self.stride == 0;
-            let Some(bytes) = version
-                .object
-                .filter(|_| is_sampled)
-                .and_then(|own| self.read(own))
-            else {
-                continue;
+    /// The step at which the name went. `None` if it may only have left the repository.
+    fn follow_to_its_end(
+        &self,
+        mut declarer: Declarer<'t>,
+        name: Name<'_>,
+    ) -> Option<(usize, Loss)> {
+        let trace = trace_of(name, &self.read(declarer.file.after(declarer.step))?);
+        let mut step = self.first_without(declarer, trace);
+        for _ in 0..MAX_MOVES {
+            let Some(heir) = self.heir(declarer.file, step, name) else {
+                break;
             };
-            self.spellings.find(&bytes, |spelling, offset| {
-                let name = self.names[spelling];
-                if matches!(name.1, Kind::Task(own) if Some(own) != runner) {
-                    return;
-                }
-                let first_spelling = self.names.partition_point(|other| *other < name);
-                let best = seen
-                    .entry(first_spelling)
-                    .or_insert((position, Likelihood::Member));
-                let own = likelihood(&bytes[..offset]);
-                if own > best.1 {
-                    *best = (position, own);
-                }
-            });
+            declarer = heir;
+            step = self.first_without(declarer, trace);
         }
-        seen
+        Some((step, self.loss_at(step, declarer, name, trace)?))
     }
 
-    fn read(&self, object: ObjectId) -> Option<Vec<u8>> {
-        if self.missing.load(Ordering::Relaxed) >= MAX_MISSING {
+    fn loss_at(
+        &self,
+        step: usize,
+        declarer: Declarer<'t>,
+        name: Name<'_>,
+        trace: Name<'_>,
+    ) -> Option<Loss> {
+        let Declarer { file, declared, .. } = declarer;
+        let mut loss = Loss::of(file.path.clone(), Some(declared));
+        let has = |bytes: &[u8]| readings::is_in(trace.text, trace.kind, bytes);
+        let Some(remover) = self.timeline.remover(step, &file.path, MAX_OLD_BYTES, has) else {
+            return Some(loss);
+        };
+        let mut may_live_elsewhere = elsewhere::is_long_gone(self.timeline, step, remover.day)
+            || (declared != Declared::Task && elsewhere::is_said_to_move(&remover));
+
+        let file_after = match file.after(step) {
+            Some(_) => Some(file),
+            None => file_renamed_in(self.timeline, file, step),
+        };
+        if let Some(file_after) = file_after
+            && let Some(old) = self.read(file.before(step))
+            && let Some(new) = self.read(file_after.after(step))
+        {
+            may_live_elsewhere |= elsewhere::is_handed_over(self.timeline, step, &old, &new);
+            let old = FileText::new(&file.path, &old);
+            let new = FileText::new(&file_after.path, &new);
+            loss.successor = renaming::successor(name.text, name.kind, &old, &new);
+        }
+        if may_live_elsewhere && loss.successor.is_none() {
+            log::debug!("`{}` may have gone to another package", name.text);
             return None;
         }
-        match self.timeline.read(object, MAX_OLD_BYTES) {
-            Ok(bytes) => Some(bytes),
-            Err(ReadError::TooLarge(_)) => None,
-            Err(_) => {
-                self.missing.fetch_add(1, Ordering::Relaxed);
-                None
-            }
-        }
+        loss.removal = Some(Removal::from(remover));
+        Some(loss)
+    }
+
+    /// The versions after a sighting were not all searched.
+    fn first_without(&self, declarer: Declarer<'_>, trace: Name<'_>) -> usize {
+        let versions = &declarer.file.versions;
+        let later = &versions[versions.partition_point(|version| version.step <= declarer.step)..];
+        let with = later.partition_point(|version| self.has(version.object, trace));
+        later
+            .get(with)
+            .map_or(self.timeline.next_step(), |version| version.step)
+    }
+
+    /// Another file that declares the name after the step in which this one lost it.
+    fn heir(&self, file: &FileHistory, step: usize, name: Name<'_>) -> Option<Declarer<'t>> {
+        let mut changed: Vec<Change<'t>> = self.timeline.changes_in(step).collect();
+        changed.retain(|own| {
+            own.after.is_some() && own.file.path.extension() == file.path.extension()
+        });
+        // Namesakes first, and then new files.
+        changed.sort_by_key(|own| {
+            (
+                own.file.path.name() != file.path.name(),
+                own.before.is_some(),
+            )
+        });
+        let suspects = changed.iter().take(MAX_HEIRS);
+        let mut holders = suspects.filter(|change| self.has(change.after, name));
+        holders.find_map(|change| self.declarer(change.file, step, name))
+    }
+
+    fn has(&self, object: Option<ObjectId>, name: Name<'_>) -> bool {
+        let bytes = self.read(object);
+        bytes.is_some_and(|bytes| readings::is_in(name.text, name.kind, &bytes))
+    }
+
+    fn read(&self, object: Option<ObjectId>) -> Option<Vec<u8>> {
+        self.timeline.read(object?, MAX_OLD_BYTES).ok()
+    }
+}
+
+/// What shows that a file still has the name. Where a flag is spelled out, the variable that takes
+/// its value does not.
+fn trace_of<'n>(name: Name<'n>, declaring: &[u8]) -> Name<'n> {
+    let spelled_out = Name {
+        text: name.text.trim_start_matches('-'),
+        kind: Kind::Name,
+    };
+    match name.kind {
+        Kind::Flag if readings::is_in(spelled_out.text, Kind::Name, declaring) => spelled_out,
+        _ => name,
     }
 }
 
 fn name_in(question: &Question) -> Option<Name<'_>> {
     match question {
         Question::Mention { text, kind, .. } if !matches!(kind, Kind::Path | Kind::Module) => {
-            Some((text, *kind))
+            Some(Name { text, kind: *kind })
         }
         _ => None,
-    }
-}
-
-/// Judged by the text before the name.
-fn likelihood(before: &[u8]) -> Likelihood {
-    let before = &before[before.len().saturating_sub(80)..];
-    let line = before
-        .rsplit(|&byte| byte == b'\n')
-        .next()
-        .unwrap_or(before);
-    let line = String::from_utf8_lossy(line);
-    let previous = line.split_whitespace().next_back().unwrap_or_default();
-    let is_go_method = line.starts_with("func (") && line.ends_with(") ");
-    let is_flag = line.ends_with("\"--") || line.ends_with("'--");
-    if is_one_of(DECLARING_WORDS, previous) || is_go_method || is_flag {
-        Likelihood::Announced
-    } else if line.ends_with(['.', ':']) && !line.ends_with("self.") {
-        Likelihood::Member
-    } else {
-        Likelihood::Bare
     }
 }

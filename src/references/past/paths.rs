@@ -1,6 +1,7 @@
 //! When a file or folder went, and where to.
 
-use super::{Loss, MAX_OLD_BYTES, Removal, Successor};
+use super::{Loss, MAX_OLD_BYTES, Removal, Successor, elsewhere};
+use crate::core::date;
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::evidence::renames::steps::{file_renamed_in, folder_renamed_in};
@@ -37,15 +38,27 @@ impl<'t> PathHistory<'t> {
     ) -> Option<Loss> {
         let mut meant = readings::from_page(page, written);
         meant.retain(|path| self.last_file(path).is_some());
-        if meant.is_empty() {
-            let endings = self.endings.with(readings::ending(written)?);
-            meant.extend(
-                endings
-                    .map(RepoPath::known)
-                    .filter(|path| may_be_meant(path, page)),
-            );
+        if !meant.is_empty() {
+            return self.latest_loss(meant, was_named);
         }
-        self.latest_loss(meant, was_named)
+        let endings = self
+            .endings
+            .with(readings::ending(written)?)
+            .map(RepoPath::known);
+        meant.extend(endings.filter(|path| may_be_meant(path, page)));
+        let loss = self.latest_loss(meant, was_named)?;
+        // A name alone may be that of a file which lives in another repository now.
+        let may_live_elsewhere = loss.successor.is_none() && self.is_long_gone(&loss);
+        (!may_live_elsewhere).then_some(loss)
+    }
+
+    fn is_long_gone(&self, loss: &Loss) -> bool {
+        let day = loss
+            .removal
+            .as_ref()
+            .and_then(|removal| date::parse(&removal.day));
+        let end = self.last_file(&loss.place).zip(day);
+        end.is_some_and(|((_, step), day)| elsewhere::is_long_gone(self.timeline, step, day))
     }
 
     pub fn loss_of_module(&self, dotted: &str, was_named: impl Fn(usize) -> bool) -> Option<Loss> {

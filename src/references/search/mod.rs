@@ -16,12 +16,12 @@ use crate::syntax::language::is_test_file;
 use crate::syntax::markup::Markup;
 
 /// Files that record or show things, and run nothing. A name lingers in them after it has gone.
-const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum patch diff map po pot \
-    bak old new orig \
-    svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip gz tgz tar jar wasm bin db cast";
+const INERT_EXTENSIONS: &str = "jsonl ndjson snap golden csv tsv log lock sum patch diff map po \
+    pot bak old new orig svg png jpg jpeg gif webp ico pdf mp4 webm mov woff woff2 ttf eot zip \
+    gz tgz tar jar wasm bin db cast";
 const TEST_FOLDERS: &str = "test __tests__ testing e2e spec testdata test_data fixtures";
-const EXAMPLE_WORDS: &str = "example examples sample samples demo demos template templates playground \
-    starter doc docs";
+const EXAMPLE_WORDS: &str = "example examples sample samples demo demos template templates \
+    playground starter doc docs";
 
 /// Whether a name in this file shows that the project has it.
 pub fn is_source(path: &RepoPath) -> bool {
@@ -29,10 +29,21 @@ pub fn is_source(path: &RepoPath) -> bool {
     Markup::of(path).is_none()
         && !is_one_of(INERT_EXTENSIONS, &path.extension().to_ascii_lowercase())
         && !name.contains("-lock.")
-        && !["changelog", "changes", "news", "llms"]
-            .iter()
-            .any(|record| name == *record || (name.starts_with(record) && name.ends_with(".txt")))
+        && !is_prose(path, &name)
         && !path.is_within(".sot")
+}
+
+/// Text for people, in a form that is not read as a page.
+fn is_prose(path: &RepoPath, name: &str) -> bool {
+    match path.extension() {
+        "" => is_one_of(
+            "readme changelog changes news history todo notes install faq",
+            name,
+        ),
+        "txt" => !name.starts_with("cmakelists") && !name.contains("requirements"),
+        "html" => folders(path).any(|folder| is_one_of("doc docs", folder)),
+        _ => path.is_within(".github/ISSUE_TEMPLATE"),
+    }
 }
 
 pub fn is_test(path: &RepoPath) -> bool {

@@ -116,7 +116,10 @@ fn is_in_comment(text: &[u8], offset: usize) -> bool {
         .split(|byte| b"\"'`".contains(byte))
         .next()
         .unwrap_or(line);
-    is_comment(line) || code.windows(4).any(|marks| marks == b" // ")
+    is_comment(line)
+        || code
+            .windows(4)
+            .any(|marks| marks == b" // " || marks == b"  # ")
 }
 
 /// The forms from which libraries make the name of a flag, a variable or a key.

@@ -8,7 +8,8 @@ fn declared(path: &str, text: &str, name: &str) -> Option<Declared> {
 
 #[test]
 fn code_declares_its_definitions_but_not_its_locals_or_imports() {
-    let text = "from http import HttpClient\nMAX_SIZE = 1\nclass Cart:\n    def add_item(self):\n        \
+    let text = "from http import HttpClient\nMAX_SIZE = 1\nclass Cart:\n    \
+                def add_item(self):\n        \
                 line_total = 1\n        self.item_count = 2\n        other.not_mine = 3\n";
     assert_eq!(declared("a.py", text, "add_item"), Some(Declared::Function));
     for name in ["MAX_SIZE", "Cart", "item_count"] {

@@ -142,3 +142,15 @@ fn git_processes_do_not_grow_with_references() {
     };
     assert_eq!(processes(2), processes(12));
 }
+
+#[test]
+fn turning_a_page_into_a_record_is_a_weakening() {
+    let repo = on_a_branch();
+    repo.write("guide.md", "# Guide\n")
+        .commit()
+        .write("guide.md", "# Meeting notes\n");
+    assert_eq!(
+        repo.findings("refs --since HEAD"),
+        ["doc-weakened:weakened"]
+    );
+}

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const CODE: &str = "import os\n\n\nclass RetryPolicy:\n    limit = os.environ['SHOP_RETRY_LIMIT']\n\n\n\
+const CODE: &str = "import os\n\n\nclass RetryPolicy:\n    \
+    limit = os.environ['SHOP_RETRY_LIMIT']\n\n\n\
     def first():\n    return 1\n\n\ndef second():\n    return 2\n\n\ndef third():\n    return 3\n";
 
 /// A committed project with `shop/retries.py` and this page as `AGENTS.md`.

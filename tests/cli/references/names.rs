@@ -109,9 +109,12 @@ fn a_record_of_its_time_has_only_its_links_checked() {
 #[test]
 fn another_thing_in_its_place_is_suggested_but_not_patched() {
     let repo = with_page("Call `load_cart`.\n");
-    repo.write("shop/io.py", "def load_cart():\n    return read()\n")
-        .commit();
-    repo.write("shop/io.py", "def wipe_disk():\n    erase()\n")
+    repo.write(
+        "shop/io.py",
+        "def load_cart():\n    x = 1\n    return read()\n",
+    )
+    .commit();
+    repo.write("shop/io.py", "def wipe_disk():\n    x = 1\n    erase()\n")
         .commit();
     assert_has(repo.ok("verify refs"), "check whether `wipe_disk` is meant");
     assert_eq!(repo.ok("verify refs --patch"), "");
@@ -235,4 +238,81 @@ fn a_page_for_users_does_not_mean_the_repositorys_own_upkeep() {
     .commit();
     repo.sh("git rm -qr flake.nix .github");
     assert_eq!(each(&warnings(&repo, "").into(), "file"), ["AGENTS.md"; 2]);
+}
+
+#[test]
+fn renames_on_adjacent_lines_are_told_apart() {
+    let repo = with_page("`MAX_ITEMS`, `MAX_BYTES` and `user_name`\n");
+    repo.write(
+        "shop/limits.py",
+        "MAX_ITEMS = 1\nMAX_BYTES = 1\nuser_name = 1\n",
+    )
+    .commit();
+    repo.write(
+        "shop/limits.py",
+        "MOST_ITEMS = 1\nMOST_BYTES = 1\npass_hash = 1\n",
+    )
+    .commit();
+    assert_has(
+        repo.ok("verify refs --patch"),
+        "+`MOST_ITEMS`, `MOST_BYTES` and `user_name`",
+    );
+}
+
+#[test]
+fn a_use_that_outlived_its_declaration_hides_nothing() {
+    let repo = with_page("Run `make site`.\n");
+    repo.write("Makefile", ".PHONY: site\nsite:\n\ttrue\n")
+        .commit();
+    assert_eq!(
+        stale(repo.write("Makefile", ".PHONY: site\n").commit(), ""),
+        ["site"]
+    );
+}
+
+#[test]
+fn prose_in_other_files_keeps_no_name_alive() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    for name in ["README", "notes.txt", "docs/index.html"] {
+        repo.write(name, "RetryPolicy\n");
+    }
+    repo.write("shop/retries.py", "tries = 1  # was RetryPolicy\n");
+    assert_eq!(stale(repo.commit(), ""), ["RetryPolicy"]);
+}
+
+#[test]
+fn everyday_words_do_not_make_a_page_a_record() {
+    let repo = with_page("This file guides you. Do not use deprecated calls.\n\n`RetryPolicy`\n");
+    let names = [
+        "packages/blog/README.md",
+        "plans/AGENTS.md",
+        "docs/design-system.md",
+        "docs/posts.md",
+    ];
+    for name in names {
+        repo.write(
+            name,
+            "# Todo app\n\nIt drops old entries:\n\n- `RetryPolicy`\n",
+        );
+    }
+    let titles = [
+        "Before committing",
+        "Making changes",
+        "Database migration",
+        "Python v3.12",
+    ];
+    let sections = titles.map(|title| format!("## {title}\n\n`RetryPolicy`\n\n"));
+    repo.write("guide.md", format!("# Guide\n\n{}", sections.concat()));
+    repo.write("CHANGELOG.md", "`RetryPolicy`\n")
+        .commit()
+        .write("shop/retries.py", "");
+    assert_eq!(stale(&repo, "").len(), 1 + names.len() + titles.len());
+    assert_has(repo.ok("verify refs"), "7 pages (1 for links only)");
+}
+
+#[test]
+fn a_name_in_another_package_is_not_the_one_that_went() {
+    let repo = with_page("`retrying_lib.core.RetryPolicy`\n\n`shop.retries.RetryPolicy`\n");
+    let found = warnings(repo.write("shop/retries.py", ""), "");
+    assert!(found.len() == 1 && found[0]["line"] == 3, "{found:?}");
 }

@@ -65,7 +65,8 @@ fn a_merged_branch_is_searched_for_the_commit_that_did_it() {
 #[test]
 fn the_readers_files_and_those_made_at_run_time_are_left_alone() {
     let page = "Edit `pom.xml` and `.npmrc`.\n\nIt keeps `.shop/ledger.json`.\n\n\
-                It is built as `out/shop-cli.js`.\n\nNow create `jobs/nightly.py`.\n\n`never/was.py`\n";
+                It is built as `out/shop-cli.js`.\n\nNow create `jobs/nightly.py`.\n\n\
+                `never/was.py`\n";
     let repo = with_page(page);
     let files = [
         "pom.xml",
@@ -85,7 +86,8 @@ fn the_readers_files_and_those_made_at_run_time_are_left_alone() {
 
 #[test]
 fn the_patch_makes_the_sure_edits_and_keeps_every_other_byte() {
-    let page = "\u{feff}Caf\u{e9}: [`shop/retries.py`](shop/retries.py), `RetryPolicy`\r\nand `shop/cart.py`.";
+    let page = "\u{feff}Caf\u{e9}: [`retries.py`](shop/retries.py#L2), `RetryPolicy`\r\n\
+                and `shop/cart.py`.";
     let repo = with_page(page);
     repo.sh("git mv shop/retries.py shop/backoff.py; git rm -q shop/cart.py");
     repo.edit("shop/backoff.py", "RetryPolicy", "BackoffPlan")
@@ -130,4 +132,32 @@ fn a_common_path_is_ours_only_on_a_page_for_contributors() {
     repo.commit().sh("git rm -qr src");
     assert_eq!(stale(&repo, "AGENTS.md"), ["src/index.ts", "src/old.ts"]);
     assert_eq!(stale(&repo, "docs"), ["src/old.ts"]);
+}
+
+#[test]
+fn the_patch_leaves_headings_and_paths_that_left_their_folder() {
+    let repo = with_page("## `RetryPolicy`\n\n```sh\ncd shop\npython jobs/nightly.py\n```\n");
+    repo.write("shop/jobs/nightly.py", "run()\n").commit();
+    repo.sh("git mv shop/jobs cron");
+    repo.edit("shop/retries.py", "RetryPolicy", "BackoffPlan")
+        .commit();
+    assert_eq!(
+        stale(&repo, ""),
+        [
+            "RetryPolicy > BackoffPlan",
+            "jobs/nightly.py > cron/nightly.py"
+        ]
+    );
+    assert_eq!(repo.ok("verify refs --patch"), "");
+}
+
+#[test]
+fn the_cache_does_not_outlast_a_move_that_is_not_committed() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.write("shop/retries.py", "")
+        .commit()
+        .sh("cp AGENTS.md guide.md");
+    repo.ok("verify refs");
+    repo.sh("rm AGENTS.md");
+    assert_eq!(stale(&repo, ""), ["RetryPolicy"]);
 }

@@ -36,3 +36,14 @@ fn a_heading_that_a_turn_retitled_is_told_at_the_page_that_links_to_it() {
         "AGENTS.md:1",
     );
 }
+
+#[test]
+fn a_switch_to_another_branch_is_not_the_turns_doing() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.sh(
+        "git switch -qc other; git rm -q shop/retries.py; git commit -qm gone; git switch -q -",
+    );
+    repo.commit().fed("hooks run claude start", "{}");
+    repo.sh("git switch -q other");
+    assert_eq!(stop(&repo), "");
+}

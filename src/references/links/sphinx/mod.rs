@@ -105,7 +105,11 @@ impl<'s> Sphinx<'s> {
             return None;
         }
         let name = target.strip_suffix(".rst").unwrap_or(target);
-        let names = self.candidates(page, Some(project), name)?;
+        let mut names = self.candidates(page, Some(project), name)?;
+        // Sphinx drops each `..` that would climb above its sources.
+        if names.iter().any(|name| !name.is_within(&project.sources)) {
+            names.extend(project.sources.join(name.trim_start_matches("../")));
+        }
         let snapshot = self.pages.snapshot;
         if names
             .iter()
