@@ -14,7 +14,7 @@ use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::wording::is_one_of;
 use crate::references::pages::{Page, Pages};
-use crate::syntax::markup::{Link, LinkKind, Markup};
+use crate::syntax::markup::{Link, LinkKind, Markup, PassageKind};
 
 /// Pages in these are often published from another repository, by rules that are not known here.
 const PUBLISHED_FOLDERS: &str = "doc docs documentation site website wiki";
@@ -51,6 +51,9 @@ impl<'s> Resolver<'s> {
         if url.path.is_empty() {
             return self.fault_within(page, link, &url.fragment);
         }
+        if self.names_revision(page, link) {
+            return None;
+        }
         match self.target(page, link) {
             Target::Found(paths) => self.fault_in(&paths, link, &url.fragment),
             Target::Missing(_) if link.kind == LinkKind::Wiki => Some(Fault::UnknownName("page")),
@@ -85,6 +88,18 @@ impl<'s> Resolver<'s> {
         }
         let forge = self.forge.get_or_init(|| Forge::of(self.pages.snapshot));
         forge.path_in(target)
+    }
+
+    /// Docker, npm and others take `REPOSITORY#REVISION:FOLDER`, which a browser would read as a
+    /// heading of the README.
+    fn names_revision(&self, page: &Page, link: &Link) -> bool {
+        let start = link.span.start;
+        let is_in_code = page.parts.passage_at(start).is_some_and(|passage| {
+            matches!(passage.kind, PassageKind::Code(_))
+                || passage.code.iter().any(|code| code.contains(&start))
+        });
+        let after_address = self.path_from_top(&link.target).unwrap_or_default();
+        after_address.starts_with('#') && (is_in_code || after_address.contains([':', '/']))
     }
 
     /// A link that is only a fragment. `page` may be an old version, whose anchors are its own.

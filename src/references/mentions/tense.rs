@@ -74,7 +74,13 @@ impl Words {
         let text = text.replace("``", "`");
         let outside_code = text.split('`').step_by(2).flat_map(str::split_whitespace);
         let words = outside_code
-            .filter(|stretch| !is_like_code(stretch))
+            .map(|stretch| {
+                if is_like_code(stretch) {
+                    "code"
+                } else {
+                    stretch
+                }
+            })
             .flat_map(|stretch| stretch.split(|character: char| !character.is_alphanumeric()));
         let mut spaced = String::from(" ");
         for word in words.filter(|word| !word.is_empty()) {

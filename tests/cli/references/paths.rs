@@ -161,3 +161,14 @@ fn the_cache_does_not_outlast_a_move_that_is_not_committed() {
     repo.sh("rm AGENTS.md");
     assert_eq!(stale(&repo, ""), ["RetryPolicy"]);
 }
+
+#[test]
+fn a_revision_after_the_repositorys_address_is_no_heading() {
+    let address = "https://github.com/acme/shop";
+    let repo = with_page(&format!(
+        "`{address}#main`, {address}#v1:docs and {address}#usage\n"
+    ));
+    repo.write("README.md", "# Shop\n")
+        .sh(&format!("git remote add origin {address}"));
+    assert_eq!(stale(&repo, ""), [format!("{address}#usage")]);
+}
