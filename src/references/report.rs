@@ -136,7 +136,7 @@ impl Report<'_> {
             .filter(|new| self.exists(new));
         let (check, replacement) = match kind {
             Kind::Path => {
-                let respelled = |new| readings::respelled(text, &loss.place, &new, &page.path);
+                let respelled = |new| self.respelled(page, text, loss, &new);
                 (Check::PathGone, new_path.map(respelled))
             }
             Kind::Module => {
@@ -167,6 +167,16 @@ impl Report<'_> {
             replacement,
             fits: fits_in_place(page, mention, loss),
         })
+    }
+
+    /// A name alone will do only if no other file has it.
+    fn respelled(&self, page: &Page, written: &str, loss: &Loss, new: &RepoPath) -> String {
+        let is_ambiguous =
+            !written.contains('/') && self.absence.only_namesake(new.name()).is_none();
+        match is_ambiguous {
+            true => new.to_string(),
+            false => readings::respelled(written, &loss.place, new, &page.path),
+        }
     }
 
     fn exists(&self, path: &RepoPath) -> bool {

@@ -12,7 +12,7 @@ use super::url::Url;
 use super::wiki::Wiki;
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
-use crate::core::wording::is_one_of;
+use crate::core::wording::{is_one_of, name_words};
 use crate::references::pages::{Page, Pages};
 use crate::syntax::markup::{Link, LinkKind, Markup, PassageKind};
 
@@ -45,13 +45,18 @@ impl<'s> Resolver<'s> {
 
     pub fn fault(&self, page: &Page, link: &Link) -> Option<Fault> {
         let url = Url::parse(&link.target);
-        if !url.is_external() && is_raw_material(&page.path) {
+        let is_template = name_words(page.path.name())
+            .iter()
+            .any(|word| word == "template");
+        if !url.is_external()
+            && (is_raw_material(&page.path) || (is_template && page.path.starts_with('.')))
+        {
             return None;
         }
         if url.path.is_empty() {
             return self.fault_within(page, link, &url.fragment);
         }
-        if self.names_revision(page, link) {
+        if self.names_revision(page, link) || is_in_data(page, link) {
             return None;
         }
         match self.target(page, link) {
@@ -243,4 +248,12 @@ fn is_in_list_of_contributors(page: &Page, link: &Link) -> bool {
     let texts = before.filter_map(|comment| page.source.text.get(comment.clone()));
     let marks = texts.filter(|text| text.contains("ALL-CONTRIBUTORS-LIST:"));
     marks.last().is_some_and(|mark| mark.contains(":START"))
+}
+
+/// There a URL is as often an identifier, which nobody follows.
+fn is_in_data(page: &Page, link: &Link) -> bool {
+    let passage = page.parts.passage_at(link.span.start);
+    passage.is_some_and(|passage| {
+        matches!(&passage.kind, PassageKind::Code(language) if is_one_of("json jsonc xml", language))
+    })
 }

@@ -176,17 +176,11 @@ fn in_strings(line: &str, add: &mut impl FnMut(&str, Declared)) {
                 add(&flag, Declared::Flag);
             } else if KEY_CLUES.iter().any(|clue| line.contains(clue))
                 || (is_whole_value && string.contains(['.', '-', '_']))
-                || is_assigned_key(around[0], around[2])
             {
                 add_key(string, add);
             }
         }
     }
-}
-
-/// As in `{"key": 1}` or `map["key"] = 1`.
-fn is_assigned_key(before: &str, after: &str) -> bool {
-    (before.trim().is_empty() && after.starts_with(": ")) || after.starts_with("] = ")
 }
 
 /// Each part of `section.key` is a key too.

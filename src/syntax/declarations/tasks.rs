@@ -80,7 +80,16 @@ impl Runner {
             Self::Npm => text.contains(&format!("\"{task}\"")),
             Self::Gradle => text.contains(task),
             Self::Just => text.lines().any(|line| just_recipe(line) == Some(task)),
-            Self::Make => text.lines().any(|line| make_line_may_offer(line, task)),
+            Self::Make => {
+                let offers =
+                    |target: &str| text.lines().any(|line| make_line_may_offer(line, target));
+                // The rule `%: common-%` makes `lint` of `common-lint`.
+                let forwarded = text.lines().filter_map(|line| line.strip_prefix("%:"));
+                let mut patterns = forwarded
+                    .flat_map(str::split_whitespace)
+                    .filter(|word| word.contains('%'));
+                offers(task) || patterns.any(|pattern| offers(&pattern.replace('%', task)))
+            }
         }
     }
 }

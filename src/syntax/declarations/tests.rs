@@ -117,4 +117,5 @@ fn a_make_target_may_come_from_a_pattern_or_a_list() {
     assert!(Runner::Make.may_offer(text, "smoke"));
     assert!(Runner::Make.may_offer(text, "image-web"));
     assert!(!Runner::Make.may_offer(text, "dep"));
+    assert!(Runner::Make.may_offer("%: base-% ;\nbase-lint:\n", "lint"));
 }

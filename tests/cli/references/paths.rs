@@ -172,3 +172,21 @@ fn a_revision_after_the_repositorys_address_is_no_heading() {
         .sh(&format!("git remote add origin {address}"));
     assert_eq!(stale(&repo, ""), [format!("{address}#usage")]);
 }
+
+#[test]
+fn a_new_name_that_other_files_have_too_is_given_in_full() {
+    let repo = with_page("See `retries.py`.\n");
+    repo.sh("mkdir lib; git mv shop/retries.py lib/cart.py");
+    assert_eq!(stale(repo.commit(), ""), ["retries.py > lib/cart.py"]);
+}
+
+#[test]
+fn identifiers_and_an_agents_templates_have_no_links_to_check() {
+    let address = "https://github.com/acme/shop";
+    let repo = with_page(&format!(
+        "```json\n{{\"id\": \"{address}/blob/HEAD/v1.md\"}}\n```\n"
+    ));
+    repo.write(".agents/release_template.md", "[Latest](latest.md)\n");
+    repo.sh(&format!("git remote add origin {address}"));
+    assert_eq!(stale(&repo, ""), NONE);
+}
