@@ -21,7 +21,7 @@ const RECORD_WORDS: &str = "changelog changelogs changeset changesets newsfragme
 /// Words that do so only at the end of a name or title.
 const RECORD_ENDINGS: &str = "changes history news decision decisions design designs plan plans \
     planning audit audits incident incidents archive archives legacy migration upgrade research \
-    meeting meetings minutes todo notes authors contributors";
+    difference differences meeting meetings minutes todo notes authors contributors";
 /// The same, only as the whole name of a folder or file.
 const RECORD_NAMES: &str = "releases whats-new specs updates reports old attic enhancements keps";
 const RECORD_FOLDERS: &str = "blog blogs posts _posts";

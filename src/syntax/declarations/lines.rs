@@ -15,6 +15,8 @@ const DEFINITION_WORDS: &str = "class interface struct enum trait protocol objec
     defmodule record typealias message service const";
 /// Words in a line which show that its string is the name of a flag.
 const FLAG_CLUES: [&str; 4] = ["flag", "option", "argument", "long"];
+/// The same for a variable, or a setting that is named like one.
+const VARIABLE_CLUES: [&str; 5] = ["env", "setting", "conf", "get", "const "];
 /// Words in a line which show that its string is the name of a key.
 const KEY_CLUES: [&str; 8] = [
     "json:\"",
@@ -158,6 +160,7 @@ fn expanded_variables(line: &str, add: &mut impl FnMut(&str, Declared)) {
 
 /// A string that is nothing but a name, where the line shows what it names.
 fn in_strings(line: &str, add: &mut impl FnMut(&str, Declared)) {
+    let lowered = line.to_ascii_lowercase();
     for quote in ['"', '\''] {
         let pieces: Vec<&str> = line.split(quote).collect();
         for around in pieces.windows(3).step_by(2) {
@@ -170,7 +173,9 @@ fn in_strings(line: &str, add: &mut impl FnMut(&str, Declared)) {
             let before = around[0].to_ascii_lowercase();
             let is_whole_value = before.trim_end().ends_with('=') && around[2].trim().len() <= 1;
             if is_variable_name(string) {
-                add(string, Declared::Variable);
+                if is_whole_value || VARIABLE_CLUES.iter().any(|clue| lowered.contains(clue)) {
+                    add(string, Declared::Variable);
+                }
             } else if FLAG_CLUES.iter().any(|clue| before.contains(clue)) && !is_whole_value {
                 let flag = format!("--{}", string.trim_start_matches('-'));
                 add(&flag, Declared::Flag);

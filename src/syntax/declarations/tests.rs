@@ -69,6 +69,10 @@ fn lines_declare_what_no_grammar_reads() {
     for (path, text, name, what) in cases {
         assert_eq!(declared(path, text, name), Some(what), "{text}");
     }
+    assert_eq!(
+        declared("a.rb", "text.include?(\"CRD_OPTIONS\")", "CRD_OPTIONS"),
+        None
+    );
     assert_eq!(declared("a.kt", "// class PriceList", "PriceList"), None);
     assert_eq!(
         declared("a.sh", "curl --fail-early x", "--fail-early"),
