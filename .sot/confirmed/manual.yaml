@@ -3,7 +3,7 @@ format: 1
 id: manual
 location: docs/
 strategy: outline-digest
-digest: v2:c22d156a54f5cd3b00aa3e6b22338e9d885efc623a32443c0132fa843e1794ef
-confirmed_on: 2026-12-26
+digest: v2:8bd6117108c03183b4047ccd672f6644dcfa6d3e4ca823c12a576ab1d87eed32
+confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Interfaces, format 1.2 and their examples
+note: The checks of references, with their schema, templates and manual

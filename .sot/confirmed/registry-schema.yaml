@@ -3,7 +3,7 @@ format: 1
 id: registry-schema
 location: schema/
 strategy: tree-digest
-digest: v2:00826c9bbc5bfb90730e3ca02a8607aee105efa586f8c3b32eb7b53b3dbfc7e9
-confirmed_on: 2026-12-26
+digest: v2:6364ed4d01863cde269aaa4cace1af62de5fb54d321742eca78af540679b9548
+confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Interfaces, format 1.2 and their examples
+note: The checks of references, with their schema, templates and manual

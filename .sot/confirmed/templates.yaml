@@ -3,7 +3,7 @@ format: 1
 id: templates
 location: templates/
 strategy: tree-digest
-digest: v2:8adf7da2d950adaa6eb706103e34bc0a50910ba570f0ce149ed9138cf011a4e0
-confirmed_on: 2026-12-26
+digest: v2:e4a32c3906c0faab330d947b5c4e229972a6fd5bf31c8494300db396879d3b7a
+confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Interfaces, format 1.2 and their examples
+note: The checks of references, with their schema, templates and manual
