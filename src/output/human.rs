@@ -124,11 +124,12 @@ fn as_one(crowd: &[&Finding]) -> String {
     let Some((&first, others)) = crowd.split_first() else {
         return String::new();
     };
-    if others.is_empty() {
-        return finding(first);
-    }
-    let names = some_of(others.iter().copied().map(short_name), MAX_NAMED);
-    let mut together = first.clone().notes([format!("likewise: {names}")]);
+    // A reference may stand twice on one line.
+    let mut names: Vec<String> = crowd.iter().copied().map(short_name).collect();
+    names.dedup_by(|later, earlier| first.reference.is_some() && later == earlier);
+    let likewise =
+        (names.len() > 1).then(|| format!("likewise: {}", some_of(&names[1..], MAX_NAMED)));
+    let mut together = first.clone().notes(likewise);
     if others.iter().any(|other| other.owner != first.owner) {
         together.owner = None;
     }

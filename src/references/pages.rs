@@ -25,7 +25,11 @@ pub struct Pages<'s> {
 impl Page {
     /// It fails for a file that is in no known markup, or is not text.
     pub fn parse(path: &RepoPath, bytes: &[u8]) -> Result<Self, ReadError> {
-        let source = Source::decode(path.as_str(), bytes);
+        let mut source = Source::decode(path.as_str(), bytes);
+        // The Markdown parser does not end a fence's line at a lone CR. No offset changes.
+        if !source.text.contains('\n') {
+            source.text = source.text.replace('\r', "\n");
+        }
         let Some(markup) = Markup::of(path).filter(|_| !text::is_binary(source.text.as_bytes()))
         else {
             return Err(ReadError::Failed("it is not a page of text".into()));

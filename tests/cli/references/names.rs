@@ -149,12 +149,12 @@ fn every_markup_and_rule_file_is_read_and_can_be_silenced() {
 
 #[test]
 fn text_tells_a_repeat_once_with_its_owner() {
-    let repo = with_page("`RetryPolicy`\n\n`RetryPolicy`\n");
+    let repo = with_page("`RetryPolicy` `RetryPolicy`\n\n`RetryPolicy`\n");
     repo.write(".github/CODEOWNERS", "*.md @acme/writers\n")
         .write("shop/retries.py", "");
     let text = repo.commit().ok("verify refs");
     assert_eq!(text.matches("warning[name-gone]").count(), 1, "{text}");
-    assert_has(&text, "likewise: AGENTS.md:3");
+    assert_has(&text, "likewise: AGENTS.md:3\n");
     assert_has(&text, "owner: @acme/writers");
     repo.write(
         REGISTRY,
@@ -162,7 +162,7 @@ fn text_tells_a_repeat_once_with_its_owner() {
     );
     assert_eq!(
         each(&warnings(&repo, "").into(), "owner"),
-        ["@acme/bots"; 2]
+        ["@acme/bots"; 3]
     );
 }
 
@@ -315,4 +315,15 @@ fn a_name_in_another_package_is_not_the_one_that_went() {
     let repo = with_page("`retrying_lib.core.RetryPolicy`\n\n`shop.retries.RetryPolicy`\n");
     let found = warnings(repo.write("shop/retries.py", ""), "");
     assert!(found.len() == 1 && found[0]["line"] == 3, "{found:?}");
+}
+
+#[test]
+fn a_page_with_lone_carriage_returns_is_read_and_patched() {
+    let repo = with_page("Run:\r\r```sh\rmake lint-all\r```\r");
+    repo.write("Makefile", "lint-all:\n\ttrue\n").commit();
+    repo.edit("Makefile", "lint-all", "lint");
+    assert_has(
+        repo.ok("verify refs --patch"),
+        "+Run:\r\r```sh\rmake lint\r```\r",
+    );
 }
