@@ -3,7 +3,7 @@ format: 1
 id: sot
 location: ./
 strategy: outline-digest
-digest: v2:9febb8af52f2d48b4b32bb2b087fd81e35e42b49ff3e3e5b780effb19383f000
+digest: v2:edddb1fd28aae1e99bf46fe1b75867dd629d4b7ed417ceb803313fe8837d91ea
 nested:
 - docs
 - hooks
@@ -11,4 +11,4 @@ nested:
 - templates
 confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: The checks of references, with their schema, templates and manual
+note: One helper for a sole candidate, in core

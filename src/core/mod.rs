@@ -10,6 +10,7 @@ pub mod hash;
 pub mod interface_change;
 pub mod lapse;
 pub mod memo;
+pub mod only;
 pub mod path;
 pub mod pattern_index;
 pub mod source;

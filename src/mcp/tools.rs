@@ -149,10 +149,7 @@ impl Call for Verify {
             None => None,
         };
         let options = gate::Options {
-            gate: GateOptions {
-                staged: self.staged,
-                ..since(self.since)
-            },
+            gate: gate_options(self.since, self.staged),
             registry: gate::RegistryOptions {
                 proposal,
                 ..gate::RegistryOptions::default()
@@ -191,10 +188,7 @@ impl Call for VerifyDocs {
 
     fn answer(self, project: &Project) -> Result<Json> {
         let options = gate::Options {
-            gate: GateOptions {
-                staged: self.staged,
-                ..since(self.since)
-            },
+            gate: gate_options(self.since, self.staged),
             documents: documents::Options {
                 paths: project.resolve_all(&self.paths)?,
                 strict: self.strict,
@@ -228,10 +222,7 @@ impl Call for VerifyRefs {
 
     fn answer(self, project: &Project) -> Result<Json> {
         let options = gate::Options {
-            gate: GateOptions {
-                staged: self.staged,
-                ..since(self.since)
-            },
+            gate: gate_options(self.since, self.staged),
             documents: documents::Options {
                 paths: project.resolve_all(&self.paths)?,
                 ..documents::Options::default()
@@ -293,5 +284,12 @@ fn since(revision: Option<String>) -> GateOptions {
     GateOptions {
         since: revision,
         ..GateOptions::default()
+    }
+}
+
+fn gate_options(revision: Option<String>, staged: bool) -> GateOptions {
+    GateOptions {
+        staged,
+        ..since(revision)
     }
 }

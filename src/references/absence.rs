@@ -10,6 +10,7 @@ use super::past::Loss;
 use super::readings;
 use super::search::{Endings, Presence, other_spellings};
 use crate::core::memo::Memo;
+use crate::core::only::only;
 use crate::core::path::RepoPath;
 use crate::core::text;
 use crate::core::wording::is_one_of;
@@ -94,9 +95,7 @@ impl<'s> Absence<'s> {
 
     /// The one file or folder of this name, if there is just one.
     pub fn only_namesake(&self, name: &str) -> Option<RepoPath> {
-        let mut namesakes = self.endings.with(name);
-        let first = namesakes.next().filter(|_| namesakes.next().is_none());
-        first.map(RepoPath::known)
+        only(self.endings.with(name)).map(RepoPath::known)
     }
 
     pub fn has_name(&self, name: &str, kind: Kind) -> bool {

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::token::{CONTEXT_LINES, Landmarks, Run};
 use crate::core::hash::Hash;
+use crate::core::only::only;
 use crate::syntax::lines::Lines;
 
 /// One search hashes no more than this, so that a file of identical lines costs no more than any
@@ -24,11 +25,6 @@ pub(super) struct Form {
     hash: OnceCell<Hash>,
     /// Where each run of one, two and three lines starts.
     starts: [OnceCell<HashMap<Hash, Vec<usize>>>; CONTEXT_LINES],
-}
-
-/// The item, if there is exactly one.
-pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 fn without_line_end(bytes: &[u8]) -> &[u8] {
@@ -235,7 +231,7 @@ impl Form {
             Some(line) => vec![line + 1],
             None => self.ends_before_context(marks)?,
         };
-        only(believable_spans(&starts, &ends, marks).into_iter())
+        only(believable_spans(&starts, &ends, marks))
     }
 
     fn only_telling_line(&self, hash: Hash, within: &Range<usize>) -> Option<usize> {

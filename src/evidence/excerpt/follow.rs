@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::align::{Aligner, Alignment, MAX_HUNK_LINES};
-use super::anchors::only;
 use super::setting::{Displacement, Setting};
 use super::token::Landmarks;
 use super::{Found, MAY_BE_A_COPY, SourceFile};
+use crate::core::only::only;
 
 /// The share of a range that must survive for what is left to be called that range.
 const MIN_KEPT: f64 = 0.4;
@@ -210,7 +210,7 @@ impl<'a> Follower<'a> {
             None => return Found::Same(span),
         };
         // Whoever reviews this should be shown the original, if it was edited and is still there.
-        let rival = only(self.new.rival_frames(marks, *setting, &span).into_iter());
+        let rival = only(self.new.rival_frames(marks, *setting, &span));
         let original = rival
             .filter(|_| earlier_rivals == 0)
             .or_else(|| self.left_at_home(sought))

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use super::anchors::{Form, only};
+use super::anchors::Form;
 use super::setting::{Displacement, Setting};
 use super::token::{CONTEXT_LINES, Landmarks, Token};
 use super::{Found, MAY_BE_A_COPY, SourceFile};
+use crate::core::only::only;
 
 /// A range this long is unlikely to have had a twin, where its token does not say.
 const LIKELY_UNIQUE_LINES: usize = 5;
@@ -95,7 +96,7 @@ impl Search<'_> {
         if let Some(start) = form.intact(marks) {
             return Found::Same(marks.span_at(start));
         }
-        if let Some(frame) = only(form.frames(marks).into_iter()) {
+        if let Some(frame) = only(form.frames(marks)) {
             return self.narrowed(frame);
         }
         let copies = form.copies(marks);
@@ -175,7 +176,7 @@ impl Search<'_> {
 
     /// The setting that the range would have if it still followed its context.
     fn setting_after_context(&self) -> Option<Setting> {
-        let start = only(self.form.starts_after_context(self.marks)?.into_iter())?;
+        let start = only(self.form.starts_after_context(self.marks)?)?;
         let context = start - self.marks.before.count..start;
         (context.is_empty() || self.form.is_telling(context))
             .then(|| self.file.setting_of(&self.marks.span_at(start)))

@@ -8,11 +8,12 @@
 use std::ops::Range;
 
 use super::SourceFile;
-use super::anchors::{MAX_PLACES, only};
+use super::anchors::MAX_PLACES;
 use super::setting::Setting;
 use super::token::Landmarks;
 use super::words::{Wording, has_words};
 use crate::core::hash::Hash;
+use crate::core::only::only;
 use crate::syntax::lines::LineRange;
 
 /// How many lines of brackets a formatter may have put at either end of a range.

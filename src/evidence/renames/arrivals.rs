@@ -167,10 +167,3 @@ impl<'a> Arrivals<'a> {
         })
     }
 }
-
-/// The item, if there is exactly one.
-pub(super) fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
-    let mut items = items.into_iter();
-    let first = items.next()?;
-    items.next().is_none().then_some(first)
-}

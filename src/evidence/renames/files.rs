@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::arrivals::{Arrivals, only};
+use super::arrivals::Arrivals;
 use super::rivals::has_rival;
 use super::{Likeness, Lost, Memory};
 use crate::core::hash::Hash;
+use crate::core::only::only;
 use crate::core::path::RepoPath;
 use crate::evidence::excerpt::SourceFile;
 use crate::repo::snapshot::{File, Kind};

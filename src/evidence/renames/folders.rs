@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::arrivals::{Arrivals, only};
+use super::arrivals::Arrivals;
 use super::rivals::has_rival;
 use super::{Lost, Memory};
 use crate::core::budget::Budget;
+use crate::core::only::only;
 use crate::core::path::RepoPath;
 use crate::evidence::digest::{Digest, Recipe, Scope, Subject, Target};
 use crate::evidence::observations;

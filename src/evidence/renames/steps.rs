@@ -1,8 +1,8 @@
 //! Where a file or folder went in one step of a timeline. No git process is started for it, so
 //! that hundreds of lost paths can be followed.
 
-use super::arrivals::only;
 use super::files::{MAX_SUSPECTS, share_most_lines};
+use crate::core::only::only;
 use crate::core::path::RepoPath;
 use crate::repo::history::timeline::{Change, FileHistory, Timeline};
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::core::only::only;
 use crate::references::pages::Page;
 use crate::syntax::markdown::slug;
 use crate::syntax::markup::{Anchor, AnchorKind};
@@ -65,10 +66,6 @@ fn sections(page: &Page) -> Vec<Section<'_>> {
 fn places(sections: &[Section<'_>], test: impl Fn(usize, &Section<'_>) -> bool) -> Vec<usize> {
     let all = 0..sections.len();
     all.filter(|&index| test(index, &sections[index])).collect()
-}
-
-fn only(places: Vec<usize>) -> Option<usize> {
-    places.first().copied().filter(|_| places.len() == 1)
 }
 
 /// The titles before and after a section.
