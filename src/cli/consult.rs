@@ -195,7 +195,9 @@ impl Answerer<'_> {
 
     fn list(&self, filter: &Filter) -> Output {
         let all = self.registry.entries.iter();
-        let entries: Vec<&Entry> = all.filter(|entry| filter.keeps(entry)).collect();
+        let entries: Vec<&Entry> = all
+            .filter(|entry| filter.keeps(&self.registry, entry))
+            .collect();
         Output::either(
             self.as_json,
             || print::list_json(&entries),

@@ -31,9 +31,9 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn keeps(&self, entry: &Entry) -> bool {
+    pub fn keeps(&self, registry: &Registry, entry: &Entry) -> bool {
         if let Some(owner) = &self.owner
-            && !entry.is_owned_by(owner)
+            && !entry.is_owned_by(owner, &registry.settings.owners)
         {
             return false;
         }

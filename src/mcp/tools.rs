@@ -80,7 +80,9 @@ impl Call for ListEntries {
             status: None,
         };
         let entries = registry.entries.iter();
-        let kept: Vec<_> = entries.filter(|entry| filter.keeps(entry)).collect();
+        let kept: Vec<_> = entries
+            .filter(|entry| filter.keeps(&registry, entry))
+            .collect();
         json::value(&output::consult::list_json(&kept))
     }
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use chrono::NaiveDate;
 
+use super::owners::OwnerSpellings;
 use super::review_period::ReviewPeriod;
 use super::severity::SeverityTable;
 use super::spanned::Spanned;
@@ -19,7 +20,6 @@ use crate::core::finding::{Finding, Level};
 use crate::core::source::{Place, Source};
 use crate::core::verdict::Severity;
 use crate::evidence::digest::Strategy;
-use crate::syntax::codeowners::same_owner;
 use crate::syntax::interface::InterfaceKind;
 use crate::syntax::yaml::{Node, Value};
 
@@ -189,9 +189,13 @@ impl Entry {
         }
     }
 
-    pub fn is_owned_by(&self, wanted: &str) -> bool {
-        let mut spellings = self.owners().into_iter().chain(self.owner());
-        spellings.any(|owner| same_owner(owner, wanted))
+    pub fn is_owned_by(&self, wanted: &str, spellings: &OwnerSpellings) -> bool {
+        let mut names = self.owners().into_iter().chain(self.owner());
+        names.any(|owner| spellings.same(owner, wanted))
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.node.texts_of(Field::Tags.as_str())
     }
 
     pub fn description(&self) -> Option<&str> {

@@ -9,6 +9,7 @@ pub mod checks;
 mod entry;
 pub mod locations;
 pub mod merge_base;
+mod owners;
 mod parse;
 pub mod patch;
 pub mod proposal;
@@ -25,6 +26,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use entry::{Entry, TODO};
 use foldhash::HashMap;
+pub use owners::OwnerSpellings;
 pub use parse::Invalid;
 pub use schema::SCHEMA;
 pub use settings::Settings;

@@ -1,5 +1,6 @@
 //! What a registry says at its top level, besides its entries.
 
+use super::owners::OwnerSpellings;
 use super::severity::SeverityTable;
 use super::spanned::Spanned;
 use super::vocabulary::Setting;
@@ -18,6 +19,7 @@ pub struct Settings {
     pub docowners: Option<String>,
     /// How many live entries there should be.
     pub expected_count: Option<Spanned<usize>>,
+    pub owners: OwnerSpellings,
     pub severity: SeverityTable,
 }
 
@@ -37,6 +39,7 @@ impl Settings {
                     settings.docowners = Spanned::filled(value).map(|path| path.value);
                 }
                 Some(Setting::ExpectedCount) => settings.expected_count = whole_number(value),
+                Some(Setting::Owners) => settings.owners = OwnerSpellings::read(value),
                 Some(Setting::Severity) => settings.severity = SeverityTable::read(value),
                 Some(Setting::SchemaVersion) => {
                     settings.is_format_1_2 = value.text() == Some("1.2")

@@ -62,6 +62,8 @@ words! {
         DependsOn = "depends_on",
         DerivedFrom = "derived_from",
         SupersededBy = "superseded_by",
+        Tags = "tags",
+        Backstage = "backstage",
         Severity = "severity",
         AddedBy = "added_by",
         ProvenanceNote = "provenance_note",
@@ -85,6 +87,7 @@ words! {
         Docowners = "docowners",
         ExpectedCount = "expected_count",
         Dismissed = "dismissed",
+        Owners = "owners",
         Severity = "severity",
     }
 }

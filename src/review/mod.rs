@@ -106,7 +106,8 @@ fn review_entries(report: &DriftReport<'_>, selection: &Selection) -> Result<Rev
     let mut entries: Vec<&Assessment<'_>> = report.entries.iter().collect();
     if let Some(owner) = &selection.owner {
         require_owner(report.now.registry, owner)?;
-        entries.retain(|assessed| assessed.entry.is_owned_by(owner));
+        let spellings = &report.now.registry.settings.owners;
+        entries.retain(|assessed| assessed.entry.is_owned_by(owner, spellings));
     }
     let mut unchecked = 0;
     if let Some(days) = selection.due {
@@ -138,7 +139,7 @@ fn require_owner(registry: &Registry, owner: &str) -> Result<()> {
     if registry
         .entries
         .iter()
-        .any(|entry| entry.is_owned_by(owner))
+        .any(|entry| entry.is_owned_by(owner, &registry.settings.owners))
     {
         return Ok(());
     }

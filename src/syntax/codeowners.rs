@@ -140,7 +140,8 @@ pub fn same_owner(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
-fn folded(owner: &str) -> String {
+/// Neither case nor the `@` tells two owners apart.
+pub fn folded(owner: &str) -> String {
     owner.trim().trim_start_matches('@').to_lowercase()
 }
 
