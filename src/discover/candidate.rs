@@ -1,8 +1,10 @@
 //! Something that could become an entry.
 
+use super::dependencies::Dependency;
+use super::folders::{is_deployment, is_docs};
 use super::package::{Ecosystem, Package};
 use crate::core::path::RepoPath;
-use crate::registry::BoundaryType;
+use crate::registry::{BoundaryType, Kind};
 use crate::syntax::interface::InterfaceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +68,15 @@ pub struct Candidate {
     /// Why it is not proposed.
     pub hidden: Option<String>,
     pub digesting: Digesting,
+    /// The folders of the project's own packages and modules that it needs in order to run.
+    pub depends_on: Vec<RepoPath>,
+    /// What it is, where that does not follow from its role. Ask [`Self::likely_kind`].
+    pub kind: Option<Kind>,
     pub(super) package: Option<Package>,
+    /// What its own manifest calls it.
+    pub(super) name: Option<String>,
+    /// `depends_on`, as its manifest spells it.
+    pub(super) dependencies: Vec<Dependency>,
     /// The folders that it builds on, which makes them real whatever they are called.
     pub(super) uses: Vec<RepoPath>,
 }
@@ -79,12 +89,7 @@ pub struct Digesting {
 }
 
 impl Candidate {
-    pub(super) fn new(
-        path: RepoPath,
-        role: Role,
-        confidence: Confidence,
-        inferred_from: &str,
-    ) -> Self {
+    pub fn new(path: RepoPath, role: Role, confidence: Confidence, inferred_from: &str) -> Self {
         Self {
             id: String::new(),
             digesting: Digesting::default(),
@@ -95,7 +100,11 @@ impl Candidate {
             inferred_from: inferred_from.to_owned(),
             description: None,
             hidden: None,
+            depends_on: Vec::new(),
+            kind: None,
             package: None,
+            name: None,
+            dependencies: Vec::new(),
             uses: Vec::new(),
         }
     }
@@ -118,6 +127,29 @@ impl Candidate {
 
     pub(super) fn ecosystem(&self) -> Option<Ecosystem> {
         self.package.map(|package| package.ecosystem)
+    }
+
+    /// What the evidence says that it is. It is something to offer a person, never a decision.
+    pub fn likely_kind(&self) -> Option<Kind> {
+        if self.kind.is_some() {
+            return self.kind;
+        }
+        let offers_symbols = self.digesting.interface.contains(&InterfaceKind::Symbols);
+        match self.role {
+            Role::Site => Some(Kind::Documentation),
+            Role::Decisions => Some(Kind::Decision),
+            Role::Migrations => Some(Kind::Data),
+            Role::Infrastructure => Some(Kind::Infrastructure),
+            Role::Contract => Some(Kind::Api),
+            Role::Program => Some(Kind::Application),
+            Role::Package | Role::Folder if is_docs(&self.path) => Some(Kind::Documentation),
+            Role::Package if offers_symbols => Some(Kind::Library),
+            Role::Package if self.package?.is_published => Some(Kind::Library),
+            // It reads flags or variables, and so it is run.
+            Role::Package if !self.digesting.interface.is_empty() => Some(Kind::Application),
+            Role::Folder if is_deployment(&self.path) => Some(Kind::Infrastructure),
+            Role::Package | Role::Folder => None,
+        }
     }
 
     pub fn location(&self) -> String {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::candidate::{Candidate, Role};
+use super::reader::Reader;
 use super::walk::Folder;
 use crate::core::wording::is_one_of;
 use crate::repo::snapshot::File;
@@ -71,6 +72,61 @@ pub(super) fn detect(folder: &Folder<'_>) -> Vec<Candidate> {
         }
     }
     found
+}
+
+/// Gives each contract that is one file the description that it has of itself.
+pub(super) fn describe(found: &mut [Candidate], reader: &Reader<'_>) {
+    for candidate in found {
+        if candidate.role == Role::Contract
+            && candidate.hidden.is_none()
+            && let Some(file) = reader.scope.snapshot.file(&candidate.path)
+        {
+            let info = Info::of(file, reader);
+            let description = info.summary.or(info.description).or(info.title);
+            // The first paragraph says what it is. The rest is a manual.
+            let first = description
+                .as_deref()
+                .and_then(|all| all.trim().split("\n\n").next());
+            candidate.description = first.filter(|text| !text.is_empty()).map(str::to_owned);
+        }
+    }
+}
+
+/// What a contract says of itself: under `info`, or at the top of a JSON Schema.
+#[derive(Default, Deserialize)]
+pub(super) struct Info {
+    pub title: Option<String>,
+    summary: Option<String>,
+    description: Option<String>,
+    info: Option<Box<Info>>,
+}
+
+impl Info {
+    pub fn of(file: &File, reader: &Reader<'_>) -> Self {
+        let text = reader.start_of(file, SECOND_LOOK_BYTES);
+        let mut top: Self = match file.path.extension() {
+            "json" => serde_json::from_str(&text).unwrap_or_default(),
+            "yaml" | "yml" => Self::of_yaml(&text).unwrap_or_default(),
+            _ => Self::default(),
+        };
+        top.info.take().map_or(top, |info| *info)
+    }
+
+    /// Only these keys are parsed, since the rest of the file may be huge.
+    fn of_yaml(text: &str) -> Option<Self> {
+        let mut wanted = String::new();
+        let mut is_wanted = false;
+        for line in text.split_inclusive('\n') {
+            if !line.starts_with(char::is_whitespace) {
+                let key = line.split(':').next().unwrap_or("");
+                is_wanted = is_one_of("info title description", key);
+            }
+            if is_wanted {
+                wanted.push_str(line);
+            }
+        }
+        serde_json::from_value(yaml::parse(&wanted).root?.to_json(&[])).ok()
+    }
 }
 
 fn is_proto_root(folder: &Folder<'_>) -> bool {

@@ -34,6 +34,9 @@ pub(super) fn apply(
         kept.remember(candidate);
     }
     copies::hide(found, reader);
+}
+
+pub(super) fn what_is_registered(found: &mut [Candidate], registered: &Registered<'_>) {
     for candidate in found
         .iter_mut()
         .filter(|candidate| candidate.hidden.is_none())

@@ -1,6 +1,7 @@
 //! Terraform roots and modules, and Helm charts.
 
 use super::candidate::{Candidate, Role};
+use super::dependencies::Dependency;
 use super::walk::Folder;
 use crate::syntax::yaml;
 
@@ -17,11 +18,13 @@ fn terraform(folder: &Folder<'_>) -> Option<Candidate> {
     folder.with_extension("tf tofu").next()?;
     let mut is_root = folder.with_extension("tfvars").next().is_some();
     let mut uses = Vec::new();
+    let mut dependencies = Vec::new();
     for file in folder.with_extension("tf tofu") {
         for line in folder.text(file).lines().map(str::trim) {
             is_root |= ROOT_BLOCKS.iter().any(|block| line.starts_with(block));
             if let Some(module) = local_source(line) {
                 uses.extend(folder.path.join(module));
+                dependencies.push(Dependency::Path(module.to_owned()));
             }
         }
     }
@@ -32,6 +35,7 @@ fn terraform(folder: &Folder<'_>) -> Option<Candidate> {
     };
     Some(Candidate {
         uses,
+        dependencies,
         ..Candidate::declared(&folder.path, Role::Infrastructure, signal)
     })
 }

@@ -6,15 +6,10 @@ use super::candidate::{Candidate, Role};
 use super::formats::{self, Xml};
 use super::package::{Ecosystem, MANIFESTS, Package};
 use super::walk::Folder;
+use super::{about, dependencies};
 use crate::core::wording::{is_one_of, name_words};
 use crate::repo::snapshot::File;
 
-const DESCRIPTIONS: [&str; 4] = [
-    "/description",
-    "/package/description",
-    "/project/description",
-    "/tool/poetry/description",
-];
 const NPM_WORKSPACE_FILES: &str = "pnpm-workspace.yaml lerna.json nx.json rush.json";
 const DOTNET_TEST_PACKAGES: [&str; 3] = [
     "Microsoft.NET.Test.Sdk",
@@ -25,8 +20,19 @@ const DOTNET_TEST_PACKAGES: [&str; 3] = [
 /// A folder is one package at most: that of its first manifest that builds a product, if any does.
 pub(super) fn detect(folder: &Folder<'_>) -> Vec<Candidate> {
     let manifests = manifests_in(folder).into_iter();
-    let packages = manifests.map(|(file, ecosystem)| read(folder, file, ecosystem));
-    Vec::from_iter(packages.min_by_key(|candidate| !candidate.is_product()))
+    let mut packages: Vec<Candidate> = manifests
+        .map(|(file, ecosystem)| read(folder, file, ecosystem))
+        .collect();
+    packages.sort_by_key(|candidate| !candidate.is_product());
+    // A Gemfile leaves it to the gemspec to say what the gem is.
+    let description = packages.iter().find_map(|any| any.description.clone());
+    let name = packages.iter().find_map(|any| any.name.clone());
+    let first = packages.into_iter().next();
+    Vec::from_iter(first.map(|first| Candidate {
+        description,
+        name,
+        ..first
+    }))
 }
 
 pub(super) fn manifests_in<'s>(folder: &Folder<'s>) -> Vec<(&'s File, Ecosystem)> {
@@ -62,6 +68,8 @@ fn read(folder: &Folder<'_>, file: &File, ecosystem: Ecosystem) -> Candidate {
     let is_xml = matches!(ecosystem, Ecosystem::Maven | Ecosystem::DotNet);
     let manifest = Manifest {
         folder,
+        file_name: name,
+        ecosystem,
         text: &text,
         data: formats::data_of(name, &text),
         xml: if is_xml { Xml::parse(&text) } else { None },
@@ -77,22 +85,27 @@ fn read(folder: &Folder<'_>, file: &File, ecosystem: Ecosystem) -> Candidate {
         _ => Package::plain(ecosystem),
     };
     Candidate {
-        description: manifest.description().map(str::to_owned),
+        name: about::name(&manifest),
+        description: about::description(&manifest),
+        kind: about::kind(&manifest),
+        dependencies: dependencies::declared(&manifest),
         package: Some(package),
         ..Candidate::declared(&folder.path, Role::Package, name)
     }
 }
 
-struct Manifest<'a> {
-    folder: &'a Folder<'a>,
-    text: &'a str,
+pub(super) struct Manifest<'a> {
+    pub folder: &'a Folder<'a>,
+    pub file_name: &'a str,
+    pub ecosystem: Ecosystem,
+    pub text: &'a str,
     /// Null unless it is well-formed TOML or JSON.
-    data: Json,
-    xml: Option<Xml<'a>>,
+    pub data: Json,
+    pub xml: Option<Xml<'a>>,
 }
 
 impl Manifest<'_> {
-    fn has(&self, pointer: &str) -> bool {
+    pub fn has(&self, pointer: &str) -> bool {
         self.data.pointer(pointer).is_some()
     }
 
@@ -104,35 +117,12 @@ impl Manifest<'_> {
         self.folder.files_below(&self.folder.path.child("src"))
     }
 
-    fn description(&self) -> Option<&str> {
-        let description = match &self.xml {
-            Some(xml) => xml
-                .setting("description")
-                .or_else(|| xml.texts("Description").next()),
-            None => self
-                .description_in_data()
-                .or_else(|| self.description_in_script()),
-        };
-        description.filter(|description| !description.trim().is_empty())
-    }
-
-    fn description_in_data(&self) -> Option<&str> {
-        DESCRIPTIONS
-            .iter()
-            .find_map(|pointer| self.data.pointer(pointer)?.as_str())
-    }
-
-    /// A line such as `description = "Sums a cart"`, as `setup.py` and Gradle have it.
-    fn description_in_script(&self) -> Option<&str> {
-        let mut lines = self.text.lines();
-        lines.find_map(|line| formats::quoted(line.trim().strip_prefix("description")?).next())
-    }
-
     fn cargo(&self) -> Package {
         Package {
             is_product: self.has("/package") || !self.has("/workspace"),
             // crates.io refuses a crate with no description.
-            is_published: self.description().is_some() && self.data["package"]["publish"] != false,
+            is_published: about::description(self).is_some()
+                && self.data["package"]["publish"] != false,
             is_support: self.has("/package/metadata/cargo-fuzz")
                 || self.mentions(&["BEGIN HAKARI SECTION"]),
             ..Package::plain(Ecosystem::Cargo)
@@ -192,7 +182,7 @@ impl Manifest<'_> {
         let configures_tools = self.has("/tool");
         Package {
             is_product: (declares_package && !only_gathers) || !configures_tools,
-            is_published: self.description().is_some(),
+            is_published: about::description(self).is_some(),
             ..Package::plain(Ecosystem::Python)
         }
     }
@@ -228,7 +218,7 @@ impl Manifest<'_> {
         // A module that has tests of its own is more than a benchmark.
         let has_tests = xml.texts("scope").any(|scope| scope == "test");
         Package {
-            is_product: xml.setting("packaging") != Some("pom"),
+            is_product: xml.root().setting("packaging") != Some("pom"),
             is_support: uses_benchmarks && !has_tests && !self.folder.path.is_root(),
             ..Package::plain(Ecosystem::Maven)
         }

@@ -6,11 +6,13 @@
 //!
 //! To recognise something new, add a function to [`DETECTORS`].
 
+mod about;
 mod aside;
 mod by_name;
 mod candidate;
 mod contracts;
 mod copies;
+mod dependencies;
 mod folders;
 mod formats;
 mod hide;
@@ -114,6 +116,12 @@ pub fn discover(
     let has_component = found.iter().any(|found| found.role == Role::Package);
 
     hide::apply(&mut found, &reader, &workspaces, &registered);
+    // A check only counts the candidates, and has no use for what a draft says of them.
+    if depth == Depth::Everything {
+        dependencies::resolve(&mut found, &workspaces);
+        contracts::describe(&mut found, &reader);
+    }
+    hide::what_is_registered(&mut found, &registered);
     let mut unreadable = reader.into_unreadable();
     unreadable.retain(|path, _| {
         registered.covering_content(path).is_none() && !registered.is_dismissed(path)

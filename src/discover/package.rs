@@ -28,7 +28,7 @@ impl Ecosystem {
 }
 
 /// The manifests that have a fixed name, in the order that breaks a tie.
-pub(super) const MANIFESTS: [(&str, Ecosystem); 17] = [
+pub(super) const MANIFESTS: [(&str, Ecosystem); 18] = [
     ("Cargo.toml", Ecosystem::Cargo),
     ("Gemfile", Ecosystem::Other),
     ("build.gradle", Ecosystem::Gradle),
@@ -44,6 +44,7 @@ pub(super) const MANIFESTS: [(&str, Ecosystem); 17] = [
     ("build.sbt", Ecosystem::Other),
     ("build.zig", Ecosystem::Other),
     ("deno.json", Ecosystem::Npm),
+    ("deno.jsonc", Ecosystem::Npm),
     ("mix.exs", Ecosystem::Other),
     ("pubspec.yaml", Ecosystem::Other),
 ];

@@ -3,6 +3,7 @@
 use super::candidate::{Candidate, Confidence, Role};
 use super::walk::{Folder, is_source};
 use crate::core::path::RepoPath;
+use crate::registry::Kind;
 use crate::repo::snapshot::File;
 
 const CONTAINER_FILES: &str = "Dockerfile Containerfile";
@@ -65,7 +66,10 @@ fn deployable(folder: &Folder<'_>) -> Option<Candidate> {
         .first_of(CONTAINER_FILES)
         .or_else(|| python_requirements(folder))?;
     let has_code = folder.all.iter().any(|file| is_source(file));
-    has_code.then(|| program(&folder.path, Confidence::Medium, recipe.path.name()))
+    has_code.then(|| Candidate {
+        kind: (recipe.path.name() != REQUIREMENTS).then_some(Kind::Service),
+        ..program(&folder.path, Confidence::Medium, recipe.path.name())
+    })
 }
 
 /// Beside nothing but `conf.py`, the requirements are those of a Sphinx site.

@@ -132,6 +132,11 @@ impl<'s> Folder<'s> {
         files.filter(move |file| is_one_of(extensions, file.path.extension()))
     }
 
+    /// Whether there is such a file, in any folder of the project.
+    pub fn exists(&self, path: &RepoPath) -> bool {
+        self.reader.scope.snapshot.file(path).is_some()
+    }
+
     /// Every file below any folder of the project.
     pub fn files_below(&self, folder: &RepoPath) -> &'s [&'s File] {
         self.reader.scope.below(folder)

@@ -4,7 +4,7 @@ use globset::{GlobBuilder, GlobSet};
 use serde_json::Value as Json;
 
 use super::candidate::{Candidate, Role};
-use super::formats::{self, Xml};
+use super::formats::{self, Xml, strings};
 use super::package::{Ecosystem, Package};
 use super::walk::Folder;
 use crate::core::path::RepoPath;
@@ -12,7 +12,8 @@ use crate::repo::snapshot::File;
 use crate::syntax::yaml;
 
 const WORKSPACE_FILES: &str = "Cargo.toml package.json pnpm-workspace.yaml lerna.json \
-    pyproject.toml go.work settings.gradle settings.gradle.kts pom.xml";
+    pyproject.toml go.work settings.gradle settings.gradle.kts pom.xml deno.json deno.jsonc \
+    pubspec.yaml";
 
 pub(super) struct Workspace {
     members: GlobSet,
@@ -57,6 +58,7 @@ fn read(folder: &Folder<'_>, file: &File) -> Option<Workspace> {
         if !folder.files_below(&member.child("src")).is_empty() {
             bare_members.push(Candidate {
                 package: Some(Package::plain(Ecosystem::Gradle)),
+                name: member.below(&folder.path).map(str::to_owned),
                 ..Candidate::declared(member, Role::Package, name)
             });
         }
@@ -85,8 +87,9 @@ fn member_patterns(name: &str, text: &str) -> Vec<String> {
     match name {
         "Cargo.toml" => table_members(&data["workspace"]),
         "pyproject.toml" => table_members(&data["tool"]["uv"]["workspace"]),
-        "package.json" | "lerna.json" => npm_members(&data),
-        "pnpm-workspace.yaml" => pnpm_members(text),
+        "package.json" | "lerna.json" | "deno.json" | "deno.jsonc" => npm_members(&data),
+        "pnpm-workspace.yaml" => yaml_members(text, "packages"),
+        "pubspec.yaml" => yaml_members(text, "workspace"),
         "go.work" => go_members(text),
         "pom.xml" => maven_members(text),
         "settings.gradle" | "settings.gradle.kts" => gradle_members(text),
@@ -94,29 +97,25 @@ fn member_patterns(name: &str, text: &str) -> Vec<String> {
     }
 }
 
-fn strings(list: &Json) -> impl Iterator<Item = String> {
-    let items = list.as_array().into_iter().flatten();
-    items.filter_map(Json::as_str).map(str::to_owned)
-}
-
 fn table_members(table: &Json) -> Vec<String> {
     let excluded = strings(&table["exclude"]).map(|pattern| format!("!{pattern}"));
     strings(&table["members"]).chain(excluded).collect()
 }
 
-/// As npm, Yarn and Lerna each list them.
+/// As npm, Yarn, Lerna and Deno each list them.
 fn npm_members(data: &Json) -> Vec<String> {
     let lists = [
         &data["workspaces"],
         &data["workspaces"]["packages"],
         &data["packages"],
+        &data["workspace"],
     ];
     lists.into_iter().flat_map(strings).collect()
 }
 
-fn pnpm_members(text: &str) -> Vec<String> {
+fn yaml_members(text: &str, key: &str) -> Vec<String> {
     match yaml::parse(text).root {
-        Some(root) => root.texts_of("packages").map(str::to_owned).collect(),
+        Some(root) => root.texts_of(key).map(str::to_owned).collect(),
         None => Vec::new(),
     }
 }

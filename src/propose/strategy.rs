@@ -9,6 +9,7 @@ use crate::core::budget::Budget;
 use crate::core::text;
 use crate::discover::{Candidate, Digesting, Role};
 use crate::evidence::digest::{Recipe, Scope, Strategy};
+use crate::registry::Kind;
 use crate::repo::clock;
 use crate::syntax::interface::{InterfaceKind, Item};
 
@@ -30,6 +31,10 @@ pub(super) fn choose(candidates: &mut [Candidate], scope: &Scope<'_>, budget: &B
             return;
         }
         let interface = interface_of(candidate, scope, budget);
+        let is_routed = interface == SERVICE && count_items(candidate, ROUTES, scope, budget) > 0;
+        if is_routed && candidate.kind.is_none() {
+            candidate.kind = Some(Kind::Service);
+        }
         candidate.digesting = Digesting {
             interface: interface.to_vec(),
             ignores_additions: interface == SYMBOLS || candidate.role == Role::Migrations,
@@ -45,6 +50,8 @@ fn interface_of(
     let count = |kinds| count_items(candidate, kinds, scope, budget);
     let kinds = match candidate.role {
         Role::Contract => CONTRACTS,
+        // Nobody imports what is deployed, however much of it is public.
+        Role::Package if candidate.likely_kind() == Some(Kind::Service) => SERVICE,
         Role::Package
             if !is_npm_app(candidate, scope)
                 && count(SYMBOLS) > count(ROUTES) * SYMBOLS_PER_ROUTE =>
