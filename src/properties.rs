@@ -16,7 +16,7 @@ use crate::evidence::location::Location;
 use crate::quotes::ingest::{Ingest, Layout};
 use crate::registry::Registry;
 use crate::syntax::anchor::{Anchor, Document, Scheme};
-use crate::syntax::codeowners::CodeOwners;
+use crate::syntax::codeowners::{CodeOwners, Forge};
 use crate::syntax::json_edit::JsonText;
 use crate::syntax::markdown::Page;
 use crate::syntax::markup::Markup;
@@ -135,14 +135,14 @@ proptest! {
     }
 
     #[test]
-    fn rules_point_into_their_file(text in soup(RULES), gitlab: bool) {
+    fn rules_point_into_their_file(text in soup(RULES), forge in 0..Forge::ALL.len()) {
         let file = DocOwners::parse(source(&text));
         for word in file.rules.iter().flat_map(|rule| rule.code.iter().chain([&rule.doc])) {
             prop_assert!(file.source.text.get(word.span.clone()).is_some());
         }
-        let owners = CodeOwners::parse(source(&text), gitlab);
+        let owners = CodeOwners::parse(source(&text), Forge::ALL[forge]);
         let found = owners.owners_of(&RepoPath::known("b/a"), false);
-        prop_assert!(found.iter().all(|owner| text.contains(owner)));
+        prop_assert!(found.iter().all(|owner| text.contains(owner.trim_start_matches('@'))));
     }
 
     #[test]

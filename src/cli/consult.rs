@@ -20,11 +20,17 @@ use crate::registry::{self, Entry, Field, Kind, Registry, Status, workspace};
 use crate::repo::project::Project;
 use crate::repo::snapshot::View;
 use crate::search::{self, Hit};
+use crate::syntax::codeowners::BlockKind;
 
 const EXAMPLES: &str = r#"Examples:
   sot consult list
   cd "$(sot consult where api)"
-  sot consult path src/auth.rs"#;
+  sot consult path src/auth.rs
+  sot consult coverage"#;
+
+const CODEOWNERS_EXAMPLES: &str = "Examples:
+  sot consult codeowners --patch | git apply
+  sot consult codeowners --entries --patch | git apply";
 
 /// Look things up in the registry
 #[derive(Subcommand)]
@@ -42,6 +48,9 @@ pub enum Consult {
         /// Only entries with this status; one with none counts as active
         #[arg(long, value_parser = one_of(Status::ALL))]
         status: Option<String>,
+        /// Only entries with this tag; repeat it to ask for several
+        #[arg(long = "tag", value_name = "TAG")]
+        tags: Vec<String>,
     },
     /// Print a whole entry
     #[command(after_help = "Example:\n  sot consult get api --json")]
@@ -79,9 +88,23 @@ pub enum Consult {
     /// Print the entries and their references as a Mermaid flowchart
     #[command(after_help = "Example:\n  sot consult graph > registry.mmd")]
     Graph,
+    /// Say how much is covered and owned, by whom, and which rules decide nothing
+    #[command(after_help = "Example:\n  sot consult coverage")]
+    Coverage {
+        /// Print every row, and not only the first ten of each list
+        #[arg(long)]
+        all: bool,
+    },
     /// Print the CODEOWNERS rules that send each confirmation to its entry's owner
-    #[command(after_help = "Example:\n  sot consult codeowners >> .github/CODEOWNERS")]
-    Codeowners,
+    #[command(after_help = CODEOWNERS_EXAMPLES)]
+    Codeowners {
+        /// Print the rules that give each entry's location to its owner instead
+        #[arg(long)]
+        entries: bool,
+        /// Print a diff for `git apply`, which puts the rules into the file that the forge reads
+        #[arg(long)]
+        patch: bool,
+    },
 }
 
 fn one_of(words: &'static [impl AsRef<str>]) -> PossibleValuesParser {
@@ -102,8 +125,8 @@ impl Consult {
         let project = global.project()?;
         let registry = match workspace::registry_on_disk(&project)? {
             Some(registry) => registry,
-            // CODEOWNERS, DOCOWNERS and history can still say something of a path.
-            None if matches!(self, Self::Path { .. }) => Registry::empty(),
+            // CODEOWNERS, DOCOWNERS and history can still say something.
+            None if matches!(self, Self::Path { .. } | Self::Coverage { .. }) => Registry::empty(),
             None => return Ok(no_registry(&project, global.json)),
         };
         let answerer = Answerer {
@@ -169,10 +192,12 @@ impl Answerer<'_> {
                 owner,
                 kind,
                 status,
+                tags,
             } => Ok(self.list(&Filter {
                 owner,
                 kind,
                 status,
+                tags,
             })),
             Consult::Get { id } => self.with_entry(&id, |entry| Ok(self.whole(entry))),
             Consult::Where { id } => {
@@ -189,20 +214,18 @@ impl Answerer<'_> {
                 Ok(show_hits(&hits, self.as_json))
             }
             Consult::Graph => Ok(self.graph()),
-            Consult::Codeowners => Ok(self.codeowners()),
+            Consult::Coverage { all } => self.coverage(all),
+            Consult::Codeowners { entries, patch } => self.codeowners(entries, patch),
         }
     }
 
     fn list(&self, filter: &Filter) -> Output {
-        let all = self.registry.entries.iter();
-        let entries: Vec<&Entry> = all
-            .filter(|entry| filter.keeps(&self.registry, entry))
-            .collect();
-        Output::either(
-            self.as_json,
-            || print::list_json(&entries),
-            || print::list_text(&entries),
-        )
+        let listing = consult::list(self.registry, filter);
+        if self.as_json {
+            return Output::json(&print::list_json(&listing));
+        }
+        let hint = listing.hint.iter().map(|hint| human::note(hint));
+        Output::text(print::list_text(&listing.entries)).warn(hint.collect())
     }
 
     /// Shows the entry with this id, or says that there is none.
@@ -275,12 +298,30 @@ impl Answerer<'_> {
         )
     }
 
-    fn codeowners(&self) -> Output {
-        let rules = consult::confirmation_rules(self.project, self.registry);
-        Output::either(
+    fn coverage(&self, shows_all: bool) -> Result<Output> {
+        let coverage = consult::coverage::measure(self.project, self.registry)?;
+        let output = Output::either(
             self.as_json,
-            || print::codeowners_json(&rules),
-            || print::codeowners_text(&rules),
-        )
+            || &coverage,
+            || print::coverage_text(&coverage, shows_all),
+        );
+        Ok(output.warn(print::coverage_warnings(&coverage)))
+    }
+
+    fn codeowners(&self, for_entries: bool, as_patch: bool) -> Result<Output> {
+        let kind = if for_entries {
+            BlockKind::Entries
+        } else {
+            BlockKind::Confirmations
+        };
+        let answer = consult::generated_owners(self.project, self.registry, kind, as_patch)?;
+        if self.as_json {
+            return Ok(Output::json(&print::codeowners_json(&answer)));
+        }
+        let output = match &answer.patch {
+            Some(patch) => Output::bytes(patch.as_slice()),
+            None => Output::text(print::codeowners_text(&answer)),
+        };
+        Ok(output.warn(print::codeowners_notes(&answer)))
     }
 }

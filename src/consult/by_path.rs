@@ -1,7 +1,6 @@
 //! Who and what covers a path: entries, docs and claims, and where no entry does, the next best
 //! thing to an owner.
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -11,12 +10,13 @@ use crate::claims::{self, Citation};
 use crate::core::error::Result;
 use crate::core::path::RepoPath;
 use crate::doc_drift;
+use crate::evidence::location::Location;
 use crate::registry::locations::Locations;
 use crate::registry::{Entry, Registry, Relation};
 use crate::repo::authorship::{self, Committer};
 use crate::repo::git::AUTHORSHIP_COMMITS;
 use crate::repo::project::Project;
-use crate::syntax::codeowners::CodeOwners;
+use crate::syntax::codeowners::{CodeOwners, Rule, owners_in};
 
 pub struct PathAnswer<'r> {
     pub path: RepoPath,
@@ -25,6 +25,8 @@ pub struct PathAnswer<'r> {
     pub entries: Vec<CoveringEntry<'r>>,
     /// Looked for only when no entry covers the path.
     pub fallback: Option<Fallback>,
+    /// The CODEOWNERS rules that pick it out of its most specific entry, for other owners.
+    pub narrower_rules: Vec<OwnersRule>,
     /// The docs that DOCOWNERS says cover it.
     pub docs: Vec<String>,
     /// The claims that rest on it.
@@ -43,15 +45,28 @@ pub struct CoveringEntry<'r> {
 #[derive(Serialize)]
 #[serde(tag = "source", rename_all = "lowercase")]
 pub enum Fallback {
-    CodeOwners {
-        file: String,
-        line: usize,
-        pattern: String,
-        owners: Vec<String>,
-    },
-    Committers {
-        committers: Vec<Committer>,
-    },
+    CodeOwners(OwnersRule),
+    Committers { committers: Vec<Committer> },
+}
+
+/// A rule of CODEOWNERS.
+#[derive(Serialize)]
+pub struct OwnersRule {
+    pub file: String,
+    pub line: usize,
+    pub pattern: String,
+    pub owners: Vec<String>,
+}
+
+impl OwnersRule {
+    fn new(file: &CodeOwners, rule: &Rule, owners: &[&str]) -> Self {
+        Self {
+            file: file.source.name.clone(),
+            line: file.line_of(rule),
+            pattern: rule.pattern.clone(),
+            owners: owners.iter().map(|&owner| owner.to_owned()).collect(),
+        }
+    }
 }
 
 /// Answers for each path as it was typed on the command line.
@@ -76,8 +91,7 @@ struct Lookup<'p, 'r> {
     /// Each with the file that it cites.
     citations: Vec<(RepoPath, Citation)>,
     unread: Vec<Unread>,
-    /// Read when the first path without an entry needs it.
-    code_owners: OnceCell<Result<Option<CodeOwners>, Unread>>,
+    code_owners: Option<CodeOwners>,
 }
 
 impl<'p, 'r> Lookup<'p, 'r> {
@@ -85,38 +99,41 @@ impl<'p, 'r> Lookup<'p, 'r> {
         let citations = claims::citations(project);
         let mut unread = Vec::from_iter(unread::docowners(project, registry));
         unread.extend(unread::sidecars(project, &citations));
+        let code_owners = match CodeOwners::find(|path| project.read_from_top(path)) {
+            Ok(file) => file,
+            Err((name, cause)) => {
+                unread.push(Unread::new(name, cause));
+                None
+            }
+        };
+        if let Some(file) = &code_owners {
+            unread.extend(Unread::skipped_lines(&file.source, &file.problems));
+        }
         Self {
             project,
             registry,
             locations: Locations::of(registry, |path| project.has(path)),
             citations,
             unread,
-            code_owners: OnceCell::new(),
+            code_owners,
         }
     }
 
     fn answer(&self, path: RepoPath) -> PathAnswer<'r> {
         let entries = self.entries_covering(&path);
-        let mut unread = self.unread.clone();
         let mut fallback = None;
         if entries.is_empty() {
-            match self.code_owners() {
-                Ok(Some(file)) => {
-                    unread.extend(Unread::skipped_lines(&file.source, &file.problems));
-                    fallback = self.owners_by_rule(file, &path);
-                }
-                Ok(None) => {}
-                Err(file) => unread.push(file.clone()),
-            }
+            fallback = self.owners_by_rule(&path);
             fallback = fallback.or_else(|| self.top_committers(&path));
         }
         PathAnswer {
             exists: self.project.has(&path),
             entries,
             fallback,
+            narrower_rules: self.narrower_rules(&path),
             docs: doc_drift::docs_covering(self.project, self.registry, &path),
             claims: self.claims_resting_on(&path),
-            unread,
+            unread: self.unread.clone(),
             path,
         }
     }
@@ -145,25 +162,52 @@ impl<'p, 'r> Lookup<'p, 'r> {
             .collect()
     }
 
-    fn code_owners(&self) -> &Result<Option<CodeOwners>, Unread> {
-        self.code_owners.get_or_init(|| {
-            CodeOwners::find(|path| self.project.read_from_top(path))
-                .map_err(|(name, cause)| Unread::new(name, cause))
-        })
+    fn rules_for<'f>(&self, file: &'f CodeOwners, path: &RepoPath) -> Vec<&'f Rule> {
+        match self.project.prefix().join(path) {
+            Some(from_top) => file.rules_for(&from_top, self.project.has_folder(path)),
+            None => Vec::new(),
+        }
     }
 
-    fn owners_by_rule(&self, file: &CodeOwners, path: &RepoPath) -> Option<Fallback> {
-        let from_top = self.project.prefix().join(path)?;
-        let is_folder = self.project.has_folder(path);
-        let rules = file.rules_for(&from_top, is_folder);
-        let rule = rules.into_iter().find(|rule| !rule.owners.is_empty())?;
-        // With GitLab's sections several rules apply, so the owners may be more than this rule's.
-        let owners = file.owners_of(&from_top, is_folder);
-        Some(Fallback::CodeOwners {
-            file: file.source.name.clone(),
-            line: file.source.line_of(rule.offset),
-            pattern: rule.pattern.clone(),
-            owners: owners.into_iter().map(str::to_owned).collect(),
+    fn owners_by_rule(&self, path: &RepoPath) -> Option<Fallback> {
+        let file = self.code_owners.as_ref()?;
+        let rules = self.rules_for(file, path);
+        let rule = rules.iter().find(|rule| !rule.owners.is_empty())?;
+        // Where several rules apply, the owners may be more than this rule's.
+        let owners = owners_in(&rules);
+        Some(Fallback::CodeOwners(OwnersRule::new(file, rule, &owners)))
+    }
+
+    /// A generated rule only repeats the registry, and a broader rule is R4's to judge.
+    fn narrower_rules(&self, path: &RepoPath) -> Vec<OwnersRule> {
+        let closest = self.locations.iter().find(|(_, place)| place.covers(path));
+        let (Some(file), Some((entry, location))) = (&self.code_owners, closest) else {
+            return Vec::new();
+        };
+        let spellings = &self.registry.settings.owners;
+        let mut narrower = Vec::new();
+        for rule in self.rules_for(file, path).into_iter().rev() {
+            let owners = owners_in(&[rule]);
+            let agrees = owners.iter().any(|name| entry.is_owned_by(name, spellings));
+            if !agrees
+                && !owners.is_empty()
+                && !rule.is_generated
+                && !self.is_broader(rule, location)
+            {
+                narrower.push(OwnersRule::new(file, rule, &owners));
+            }
+        }
+        narrower
+    }
+
+    /// Whether a rule applies to the whole folder that a location lies in.
+    fn is_broader(&self, rule: &Rule, location: &Location) -> bool {
+        let from_top = location
+            .path()
+            .and_then(|path| self.project.prefix().join(path));
+        from_top.is_some_and(|path| match location {
+            Location::Glob(_) => rule.matches(&path, true),
+            _ => rule.matches(&path.parent(), true),
         })
     }
 

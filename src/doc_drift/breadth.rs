@@ -8,7 +8,7 @@ use crate::core::finding::{Finding, FindingKind, Level};
 use crate::core::path::RepoPath;
 use crate::references::named::files_named;
 use crate::repo::snapshot::{File, Snapshot};
-use crate::syntax::codeowners::literal_pattern;
+use crate::syntax::codeowners::spelling::literal_pattern;
 
 const RECENT_COMMITS: usize = 100;
 /// Fewer say nothing about a rule.

@@ -17,6 +17,7 @@ pub mod fold;
 pub mod moves;
 mod narrowing;
 pub mod observed;
+pub mod ownership;
 mod report;
 pub mod review;
 mod staging;

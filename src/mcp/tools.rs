@@ -25,7 +25,7 @@ use crate::{gate, propose, search};
 
 const DEFAULT_SEARCH_LIMIT: usize = 10;
 
-pub static ALL: [Tool; 9] = [
+pub static ALL: [Tool; 10] = [
     Tool::of::<GetEntry>(),
     Tool::of::<ListEntries>(),
     Tool::of::<LookupPath>(),
@@ -35,6 +35,7 @@ pub static ALL: [Tool; 9] = [
     Tool::of::<VerifyRefs>(),
     Tool::of::<Review>(),
     Tool::of::<Drift>(),
+    Tool::of::<Coverage>(),
 ];
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,6 +67,8 @@ struct ListEntries {
     owner: Option<String>,
     /// Only entries of this kind
     kind: Option<String>,
+    /// Only entries with this tag
+    tag: Option<String>,
 }
 
 impl Call for ListEntries {
@@ -78,12 +81,10 @@ impl Call for ListEntries {
             owner: self.owner,
             kind: self.kind,
             status: None,
+            tags: Vec::from_iter(self.tag),
         };
-        let entries = registry.entries.iter();
-        let kept: Vec<_> = entries
-            .filter(|entry| filter.keeps(&registry, entry))
-            .collect();
-        json::value(&output::consult::list_json(&kept))
+        let listing = consult::list(&registry, &filter);
+        json::value(&output::consult::list_json(&listing))
     }
 }
 
@@ -279,6 +280,21 @@ impl Call for Drift {
     fn answer(self, project: &Project) -> Result<Json> {
         let found = propose::drift_only(project, &since(self.since))?;
         json::value(&output::proposals::drift_only(&found))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Coverage {}
+
+impl Call for Coverage {
+    const NAME: &str = "coverage";
+    const DESCRIPTION: &str = "How many files each owner has, what nobody owns, and the CODEOWNERS \
+        rules that decide nothing. It needs no registry.";
+
+    fn answer(self, project: &Project) -> Result<Json> {
+        let registry = workspace::registry_on_disk(project)?.unwrap_or_else(Registry::empty);
+        json::value(&consult::coverage::measure(project, &registry)?)
     }
 }
 

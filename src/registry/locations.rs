@@ -21,6 +21,10 @@ impl<'r> Locations<'r> {
         Self(located)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&'r Entry, &Location)> {
+        self.0.iter().map(|(entry, location)| (*entry, location))
+    }
+
     /// The most specific first.
     pub fn covering(&self, path: &RepoPath) -> impl Iterator<Item = &'r Entry> {
         let covering = self.0.iter().filter(|(_, location)| location.covers(path));

@@ -15,8 +15,9 @@ const LENGTH_EFFECT: f64 = 0.75;
 /// A store that holds many projects cannot be told their average length, so vectors assume this.
 const TYPICAL_LENGTH: f64 = 30.0;
 /// Each field, and how many times a term in it counts.
-const FIELDS: [(&str, f64); 6] = [
+const FIELDS: [(&str, f64); 7] = [
     ("id", 3.0),
+    ("tags", 2.0),
     ("description", 1.0),
     ("sot_location", 1.0),
     ("owner", 1.0),
@@ -34,7 +35,9 @@ impl Document {
     pub fn of(entry: &Json) -> Self {
         let mut counts = BTreeMap::new();
         for (field, weight) in FIELDS {
-            for term in terms(entry[field].as_str().unwrap_or("")) {
+            let list = entry[field].as_array().into_iter().flatten();
+            let texts = list.chain([&entry[field]]).filter_map(Json::as_str);
+            for term in texts.flat_map(terms) {
                 *counts.entry(term).or_default() += weight;
             }
         }

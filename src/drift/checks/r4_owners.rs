@@ -1,8 +1,7 @@
 //! R4: each entry's owner is one that CODEOWNERS gives its location, or, where no rule applies,
-//! one that it names.
-//!
-//! Rules such as `*.go` say nothing of a folder itself. So whoever owns most of a folder's files
-//! counts as its owner too.
+//! one that it names. And the rules that were generated from the registry still follow from it.
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -11,167 +10,194 @@ use crate::core::finding::{Finding, FindingKind, WHOLE_REGISTRY};
 use crate::core::path::RepoPath;
 use crate::core::source::Place;
 use crate::core::verdict::CheckResult;
+use crate::core::wording::some_of;
+use crate::drift::ownership::generated::patch_command;
+use crate::drift::ownership::{Assignment, Ownership};
 use crate::drift::{Assessment, DriftReport};
-use crate::evidence::digest::{Scope, Target};
-use crate::registry::{Entry, Field};
-use crate::syntax::codeowners::{CodeOwners, same_owner};
+use crate::registry::{Entry, Field, Registry};
+use crate::repo::project::Project;
+use crate::syntax::codeowners::{Block, BlockKind, CodeOwners, NewBlock, Staleness};
 
-/// How many of a location's files are asked about, spread evenly over them.
-const MAX_SAMPLED_FILES: usize = 64;
+/// How many of the rules that differ a finding shows.
+const MAX_SHOWN_RULES: usize = 3;
 
 pub fn run(report: &DriftReport<'_>) -> CheckResult {
-    let scope = report.now.scope;
-    let prefix = scope.snapshot.project.prefix();
-    let file = match CodeOwners::find(|path| scope.snapshot.read_from_top(path)) {
-        Ok(Some(file)) if file.names_anyone() || !file.problems.is_empty() => file,
-        Ok(_) => return CheckResult::NOT_EXERCISED,
+    let registry = report.now.registry;
+    let project = report.now.scope.snapshot.project;
+    let ownership = match Ownership::find(report.now.scope) {
+        Ok(Some(ownership)) => ownership,
+        Ok(None) => return CheckResult::NOT_EXERCISED,
         Err((name, cause)) => {
             let detail = format!("`{name}` cannot be read: {cause}");
-            let finding = Finding::warning(Check::R4, WHOLE_REGISTRY, detail)
-                .at(seen_from_project(Place::file(name), &prefix))
-                .help("make it a readable file");
-            return CheckResult::examined([finding]);
+            let finding = about_the_file(project, Place::file(name), detail);
+            return CheckResult::examined([finding.help("make it a readable file")]);
         }
     };
-    let ownership = Ownership { file, prefix };
-    let mut findings = ownership.skipped_lines();
+    let file = &ownership.file;
+    let mut findings = skipped_lines(project, file);
+    findings.extend(hidden_file(project, file));
+    for kind in [BlockKind::Entries, BlockKind::Confirmations] {
+        findings.extend(stale_block(project, registry, &ownership, kind));
+    }
+    if !file.names_anyone() && findings.is_empty() {
+        return CheckResult::NOT_EXERCISED;
+    }
     let entries = report.entries.par_iter();
-    findings.par_extend(entries.filter_map(|assessed| ownership.mismatch(scope, assessed)));
+    findings.par_extend(entries.filter_map(|assessed| mismatch(&ownership, registry, assessed)));
     CheckResult::examined(findings)
 }
 
 /// CODEOWNERS is named from the top of the repository, and a finding's file from the project.
-fn seen_from_project(mut place: Place, prefix: &RepoPath) -> Place {
+fn about_the_file(project: &Project, mut place: Place, detail: String) -> Finding {
     let from_top = RepoPath::known(&place.file);
-    place.file = from_top.relative_to(prefix).into_owned();
-    place
+    place.file = from_top.relative_to(&project.prefix()).into_owned();
+    Finding::warning(Check::R4, WHOLE_REGISTRY, detail).at(place)
 }
 
-/// CODEOWNERS, for a project that may lie below the top of its repository.
-struct Ownership {
-    file: CodeOwners,
-    prefix: RepoPath,
+fn skipped_lines(project: &Project, file: &CodeOwners) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for problem in &file.problems {
+        let detail = format!("a CODEOWNERS line is skipped: {}", problem.message);
+        let finding = about_the_file(project, file.source.place(problem.span.clone()), detail);
+        findings.push(finding.kind(FindingKind::BadRule).help(&problem.help));
+    }
+    findings
 }
 
-/// Whom CODEOWNERS gives an entry's location to.
-enum Assignment<'a> {
-    DeclaredOwner,
-    Others(Vec<&'a str>),
-    Nobody,
+/// A file in which no person wrote a rule, and which the forge reads instead of another, is what
+/// a redirection to the wrong place leaves.
+fn hidden_file(project: &Project, file: &CodeOwners) -> Option<Finding> {
+    let hidden = file.hidden_by_mistake()?;
+    let name = &file.source.name;
+    let detail = format!("{name} has no rules of its own, and hides {hidden}");
+    let finding = about_the_file(project, Place::file(name), detail);
+    Some(finding.help(format!("delete {name}; {} reads only one file", file.forge)))
 }
 
-impl Ownership {
-    fn skipped_lines(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for problem in &self.file.problems {
-            let detail = format!("a CODEOWNERS line is skipped: {}", problem.message);
-            let place = self.file.source.place(problem.span.clone());
-            let finding = Finding::warning(Check::R4, WHOLE_REGISTRY, detail)
-                .kind(FindingKind::BadRule)
-                .at(seen_from_project(place, &self.prefix))
-                .help(&problem.help);
-            findings.push(finding);
+fn stale_block(
+    project: &Project,
+    registry: &Registry,
+    ownership: &Ownership<'_>,
+    kind: BlockKind,
+) -> Option<Finding> {
+    let file = &ownership.file;
+    let generator = ownership.generator(registry);
+    let name = generator.name(kind);
+    let blocks = || file.blocks_named(&name);
+    let block = blocks()
+        .find(|block| !block.is_closed)
+        .or(blocks().last())?;
+    let fresh = generator.block_for(file, kind);
+
+    let mut help = format!(
+        "run `{} | {}`",
+        patch_command(kind),
+        project.apply_command()
+    );
+    let mut differences = Differences::default();
+    let fault = match file.staleness(&fresh)? {
+        Staleness::Unclosed => {
+            help = "add the line `# sot:end` after the last of them".into();
+            "have no end marker".into()
         }
-        findings
+        Staleness::Repeated => "are there more than once".into(),
+        Staleness::OtherRules => {
+            differences = Differences::between(file, block, &fresh);
+            "no longer follow from the registry".into()
+        }
+        Staleness::Overrides(rule) => format!("can override `{}`, above them", rule.pattern),
+        Staleness::OverriddenBy(rule) => format!("are hidden by `{}`, below them", rule.pattern),
+    };
+    let subject = match kind {
+        BlockKind::Entries => "entries",
+        BlockKind::Confirmations => "confirmations",
+    };
+    let detail = format!("the generated rules for {subject} {fault}");
+    // So that a change which makes a stale block staler does not inherit the finding.
+    let about = [&detail].into_iter().chain(differences.all()).cloned();
+    let finding = about_the_file(
+        project,
+        file.source.place(block.span.clone()),
+        detail.clone(),
+    );
+    let finding = finding.kind(FindingKind::Drift).notes(differences.notes());
+    Some(finding.about(about).help(help))
+}
+
+/// Rules, each as its line.
+#[derive(Default)]
+struct Differences {
+    missing: Vec<String>,
+    outdated: Vec<String>,
+}
+
+impl Differences {
+    fn between(file: &CodeOwners, block: &Block, fresh: &NewBlock) -> Self {
+        let line = |(pattern, owners): (&str, &[String])| format!("{pattern} {}", owners.join(" "));
+        let wanted: BTreeSet<String> = fresh.rules().map(line).collect();
+        let present: BTreeSet<String> = file
+            .rules_in(block)
+            .map(|rule| line((&rule.pattern, &rule.owners)))
+            .collect();
+        Self {
+            missing: wanted.difference(&present).cloned().collect(),
+            outdated: present.difference(&wanted).cloned().collect(),
+        }
     }
 
-    fn mismatch(&self, scope: &Scope<'_>, assessed: &Assessment<'_>) -> Option<Finding> {
-        let entry = assessed.entry;
-        let owner = entry.owner()?;
-        let declared = entry.owners();
-        let file_name = &self.file.source.name;
-        let stranger = declared.iter().find(|name| !self.file.names(name));
+    fn all(&self) -> impl Iterator<Item = &String> {
+        self.missing.iter().chain(&self.outdated)
+    }
 
-        // One right owner among several must not hide a misspelt one.
-        if declared.len() > 1
-            && let Some(stranger) = stranger
-        {
-            let detail = format!("`{stranger}` is not named in {file_name}");
-            return Some(warning(entry, detail).help("correct the owner"));
-        }
-        match self.assignment(scope, assessed, &declared) {
-            Assignment::Others(others) => {
-                let detail = format!(
-                    "the owner is `{owner}`, but {file_name} gives `{}` to {}",
-                    entry.location()?,
-                    others.join(" ")
-                );
-                Some(warning(entry, detail).help("correct whichever of the two is out of date"))
+    fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (label, lines) in [("missing", &self.missing), ("out of date", &self.outdated)] {
+            if !lines.is_empty() {
+                let quoted = lines.iter().map(|line| format!("`{line}`"));
+                notes.push(format!("{label}: {}", some_of(quoted, MAX_SHOWN_RULES)));
             }
-            Assignment::Nobody if stranger.is_some() && self.file.names_anyone() => {
-                let detail = format!("the owner `{owner}` is not named in {file_name}");
-                let help = "correct the owner, or add a rule for this location";
-                Some(warning(entry, detail).help(help))
-            }
-            Assignment::Nobody | Assignment::DeclaredOwner => None,
         }
-    }
-
-    fn assignment(
-        &self,
-        scope: &Scope<'_>,
-        assessed: &Assessment<'_>,
-        declared: &[&str],
-    ) -> Assignment<'_> {
-        let direct = self.direct_owners(assessed);
-        if overlap(&direct, declared) {
-            return Assignment::DeclaredOwner;
-        }
-        let mut agreeing = 0;
-        let mut disagreeing = Vec::new();
-        for owners in self.sampled_owners(scope, assessed) {
-            if overlap(&owners, declared) {
-                agreeing += 1;
-            } else if !owners.is_empty() {
-                disagreeing.push(owners);
-            }
-        }
-        if agreeing > disagreeing.len() {
-            return Assignment::DeclaredOwner;
-        }
-        if !direct.is_empty() {
-            return Assignment::Others(direct);
-        }
-        match disagreeing.into_iter().next() {
-            Some(others) => Assignment::Others(others),
-            None => Assignment::Nobody,
-        }
-    }
-
-    /// The owners of the location itself. A glob is no path, and so has none.
-    fn direct_owners(&self, assessed: &Assessment<'_>) -> Vec<&str> {
-        let (path, is_folder) = match &assessed.target {
-            Target::Folder(folder) => (Some(folder), true),
-            Target::Matches(..) => (None, false),
-            _ => (assessed.location.path(), false),
-        };
-        match path.and_then(|path| self.prefix.join(path)) {
-            Some(from_top) => self.file.owners_of(&from_top, is_folder),
-            None => Vec::new(),
-        }
-    }
-
-    /// The owners of each of some of the files in a folder or glob.
-    fn sampled_owners(&self, scope: &Scope<'_>, assessed: &Assessment<'_>) -> Vec<Vec<&str>> {
-        let files = match &assessed.target {
-            Target::Folder(folder) => scope.below(folder),
-            Target::Matches(_, files) => files.as_slice(),
-            _ => return Vec::new(),
-        };
-        files
-            .iter()
-            .step_by(files.len() / MAX_SAMPLED_FILES + 1)
-            .filter_map(|file| self.prefix.join(&file.path))
-            .map(|from_top| self.file.owners_of(&from_top, false))
-            .collect()
+        notes
     }
 }
 
-/// Whether one owner is in both lists.
-fn overlap(assigned: &[&str], declared: &[&str]) -> bool {
-    assigned
+fn mismatch(
+    ownership: &Ownership<'_>,
+    registry: &Registry,
+    assessed: &Assessment<'_>,
+) -> Option<Finding> {
+    let entry = assessed.entry;
+    let owner = entry.owner()?;
+    let declared = entry.owners();
+    let file = &ownership.file;
+    let file_name = &file.source.name;
+    let stranger = declared
         .iter()
-        .any(|owner| declared.iter().any(|name| same_owner(owner, name)))
+        .find(|name| !ownership.names(registry, name));
+
+    // One right owner among several must not hide a misspelt one.
+    if declared.len() > 1
+        && let Some(stranger) = stranger
+    {
+        let detail = format!("`{stranger}` is not named in {file_name}");
+        return Some(warning(entry, detail).help("correct the owner"));
+    }
+    match ownership.assignment(registry, assessed) {
+        Assignment::Others(others) => {
+            let detail = format!(
+                "the owner is `{owner}`, but {file_name} gives `{}` to {}",
+                entry.location()?,
+                others.join(" ")
+            );
+            Some(warning(entry, detail).help("correct whichever of the two is out of date"))
+        }
+        Assignment::Nobody if stranger.is_some() && file.has_written_owners() => {
+            let detail = format!("the owner `{owner}` is not named in {file_name}");
+            let help = "correct the owner, or add a rule for this location";
+            Some(warning(entry, detail).help(help))
+        }
+        Assignment::Nobody | Assignment::DeclaredOwner => None,
+    }
 }
 
 fn warning(entry: &Entry, detail: String) -> Finding {

@@ -10,7 +10,7 @@ use super::graph::graph;
 use super::text::{MAX_DIGEST_LINES, summary_line};
 use crate::claims::Citation;
 use crate::consult::{
-    ConfirmationRule, CoveringEntry, Fallback, InterfaceListing, Overview, PathAnswer, Unread,
+    CoveringEntry, Fallback, InterfaceListing, Listing, Overview, OwnersRule, PathAnswer, Unread,
 };
 use crate::core::error::Error;
 use crate::drift::summary::EntryHealth;
@@ -49,14 +49,33 @@ fn brief(entry: &Entry) -> EntryBrief<'_> {
 
 #[derive(Serialize)]
 struct List<'a> {
-    entries: Vec<EntryBrief<'a>>,
+    entries: Vec<Listed<'a>>,
     count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
 }
 
-pub fn list_json(entries: &[&Entry]) -> impl Serialize {
+#[derive(Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    brief: EntryBrief<'a>,
+    description: Option<&'a str>,
+    tags: Vec<&'a str>,
+}
+
+pub fn list_json(listing: &Listing<'_>) -> impl Serialize {
     List {
-        entries: entries.iter().copied().map(brief).collect(),
-        count: entries.len(),
+        entries: listing.entries.iter().copied().map(listed).collect(),
+        count: listing.entries.len(),
+        hint: listing.hint.as_deref(),
+    }
+}
+
+fn listed(entry: &Entry) -> Listed<'_> {
+    Listed {
+        brief: brief(entry),
+        description: entry.description(),
+        tags: entry.tags().collect(),
     }
 }
 
@@ -225,6 +244,8 @@ struct OnePath<'a> {
     exists: bool,
     entries: Vec<PathEntry<'a>>,
     fallback: Option<&'a Fallback>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    narrower_rules: &'a [OwnersRule],
     docs: &'a [String],
     claims: &'a [Citation],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -251,6 +272,7 @@ fn one_path<'a>(answer: &'a PathAnswer<'_>) -> OnePath<'a> {
         exists: answer.exists,
         entries: answer.entries.iter().map(path_entry).collect(),
         fallback: answer.fallback.as_ref(),
+        narrower_rules: &answer.narrower_rules,
         docs: &answer.docs,
         claims: &answer.claims,
         unread: &answer.unread,
@@ -274,13 +296,4 @@ pub fn graph_json(registry: &Registry) -> impl Serialize {
     Graph {
         mermaid: graph(registry),
     }
-}
-
-#[derive(Serialize)]
-struct Rules<'a> {
-    rules: &'a [ConfirmationRule<'a>],
-}
-
-pub fn codeowners_json(rules: &[ConfirmationRule<'_>]) -> impl Serialize {
-    Rules { rules }
 }

@@ -1,15 +1,18 @@
 //! What `consult` prints: each answer as text for a person, and as JSON for a program.
 
+mod codeowners;
+mod coverage;
 mod graph;
 mod json;
 mod text;
 
+pub use codeowners::{codeowners_json, codeowners_notes, codeowners_text};
+pub use coverage::{coverage_text, coverage_warnings};
 pub use graph::graph;
 pub use json::{
-    codeowners_json, digest_json, entry_json, field_json, graph_json, hits_json, list_json,
-    miss_json, paths_json,
+    digest_json, entry_json, field_json, graph_json, hits_json, list_json, miss_json, paths_json,
 };
 pub use text::{
-    codeowners_text, digest_text, drift_line, entry_text, field_text, hits_text, interface_text,
-    list_text, paths_text, summary_line, superseded_note, unread_warnings,
+    digest_text, drift_line, entry_text, field_text, hits_text, interface_text, list_text,
+    paths_text, summary_line, superseded_note, unread_warnings,
 };

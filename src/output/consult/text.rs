@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use comfy_table::Table;
 use serde_json::Value as Json;
 
-use crate::consult::{ConfirmationRule, Fallback, InterfaceListing, Overview, PathAnswer, Unread};
+use crate::consult::{Fallback, InterfaceListing, Overview, OwnersRule, PathAnswer, Unread};
 use crate::core::interface_change::with_shape;
 use crate::core::text::{one_line, printable};
 use crate::core::wording::count;
@@ -21,39 +21,44 @@ use crate::search::Hit;
 
 /// Past this, a digest gives counts and a pointer instead of every entry.
 pub(super) const MAX_DIGEST_LINES: usize = 200;
-/// On a terminal narrower than this, five columns would break every word.
-const MIN_TABLE_WIDTH: u16 = 70;
-const COLUMNS: [Field; 5] = [
+/// On a terminal narrower than this, six columns would break every word.
+const MIN_TABLE_WIDTH: u16 = 130;
+const MAX_LISTED_DESCRIPTION: usize = 120;
+const COLUMNS: [Field; 6] = [
     Field::Id,
     Field::Kind,
     Field::Owner,
     Field::Location,
     Field::Status,
+    Field::Description,
 ];
 
+/// In a pipe, one entry to a line, so that `grep` can follow.
 pub fn list_text(entries: &[&Entry]) -> String {
     if entries.is_empty() {
         return "(no entries)\n".into();
     }
-    let entries = entries.iter().copied();
-    let terminal_width = Table::new().width();
-    if terminal_width.is_some_and(|width| width < MIN_TABLE_WIDTH) {
-        return style::table(["ID", "LOCATION"], entries.map(narrow_row));
+    let rows = entries.iter().copied();
+    let header = ["ID", "KIND", "OWNER", "LOCATION", "STATUS", "DESCRIPTION"];
+    match Table::new().width() {
+        None => style::table(header, rows.map(wide_row)),
+        Some(width) if width >= MIN_TABLE_WIDTH => style::table(header, rows.map(wide_row)),
+        Some(_) => rows.map(narrow_lines).collect(),
     }
-    let header = ["ID", "KIND", "OWNER", "LOCATION", "STATUS"];
-    style::table(header, entries.map(wide_row))
 }
 
-fn wide_row(entry: &Entry) -> [String; 5] {
-    COLUMNS.map(|field| entry.written(field).unwrap_or("-").to_owned())
+fn wide_row(entry: &Entry) -> [String; 6] {
+    COLUMNS.map(|field| match (field, entry.written(field)) {
+        (_, None) => "-".to_owned(),
+        (Field::Description, Some(words)) => one_line(words, MAX_LISTED_DESCRIPTION),
+        (_, Some(value)) => value.to_owned(),
+    })
 }
 
-fn narrow_row(entry: &Entry) -> [String; 2] {
-    let mut location = entry.location().unwrap_or("-").to_owned();
-    if entry.is_superseded() {
-        location += " (superseded)";
-    }
-    [entry.name().to_owned(), location]
+fn narrow_lines(entry: &Entry) -> String {
+    let description = one_line(entry.description().unwrap_or("-"), MAX_LISTED_DESCRIPTION);
+    let description = paint(style::DIM, &description);
+    format!("{}\n  {description}\n", summary_line(entry, None))
 }
 
 /// Every field of an entry, one to a line.
@@ -240,6 +245,9 @@ fn path_lines(answer: &PathAnswer<'_>) -> Vec<String> {
     if let Some(fallback) = &answer.fallback {
         lines.push(fallback_line(fallback));
     }
+    for rule in &answer.narrower_rules {
+        lines.push(format!("but {}", rule_line(rule)));
+    }
     if !answer.docs.is_empty() {
         lines.push(format!("documented in {}", answer.docs.join(", ")));
     }
@@ -257,15 +265,7 @@ fn path_lines(answer: &PathAnswer<'_>) -> Vec<String> {
 
 fn fallback_line(fallback: &Fallback) -> String {
     match fallback {
-        Fallback::CodeOwners {
-            file,
-            line,
-            pattern,
-            owners,
-        } => {
-            let owners = owners.join(" ");
-            format!("CODEOWNERS gives it to {owners} (`{pattern}` at {file}:{line})")
-        }
+        Fallback::CodeOwners(rule) => rule_line(rule),
         Fallback::Committers { committers } => {
             let people = some_of(committers, 3);
             format!("top committers, who may not be its owners: {people}")
@@ -273,34 +273,24 @@ fn fallback_line(fallback: &Fallback) -> String {
     }
 }
 
+fn rule_line(rule: &OwnersRule) -> String {
+    format!(
+        "CODEOWNERS gives it to {} (`{}` at {}:{})",
+        rule.owners.join(" "),
+        rule.pattern,
+        rule.file,
+        rule.line
+    )
+}
+
 /// For standard error: each file that an answer could not use, once.
 pub fn unread_warnings(answers: &[PathAnswer<'_>]) -> String {
     let files: BTreeSet<&Unread> = answers.iter().flat_map(|answer| &answer.unread).collect();
-    let mut text = String::new();
-    for Unread { file, reason } in files {
-        text += &human::warning(&format!(
-            "the answer may be incomplete until `{file}` can be read: {reason}"
-        ));
-    }
-    text
+    files.into_iter().map(unread_warning).collect()
 }
 
-pub fn codeowners_text(rules: &[ConfirmationRule<'_>]) -> String {
-    let mut text = String::from(
-        "# Each confirmation goes to its entry's owner. Keep these lines last: the last match \
-         wins.\n",
-    );
-    for rule in rules {
-        let pattern = &rule.pattern;
-        // A rule with no owner would take the file away from whoever an earlier rule gave it to.
-        let line = if rule.owners.is_empty() {
-            let id = rule.id;
-            format!("# {pattern}: the owner of `{id}` is no handle or email address")
-        } else {
-            format!("{pattern} {}", rule.owners.join(" "))
-        };
-        text += &printable(&line);
-        text.push('\n');
-    }
-    text
+pub(super) fn unread_warning(Unread { file, reason }: &Unread) -> String {
+    human::warning(&format!(
+        "the answer may be incomplete until `{file}` can be read: {reason}"
+    ))
 }

@@ -13,6 +13,12 @@ impl Project {
         let name = name_from_bytes(&output);
         Some(name.trim_end().strip_prefix("refs/remotes/origin/")?.into())
     }
+
+    /// The host of `origin`. It differs between clones, so no verdict may rest on it.
+    pub fn remote_host(&self) -> Option<String> {
+        let url = self.git.as_ref()?.config("remote.origin.url")?;
+        remote_address(&url).map(|(host, _)| host.to_owned())
+    }
 }
 
 /// The host and `org/repo`, from any form of remote URL. One on this machine has neither.

@@ -119,7 +119,11 @@ impl Snapshot<'_> {
             View::Index | View::WorkTree => tracked::staged(git, &[path]),
         };
         let files = listed.map_err(|error| ReadError::Failed(error.message))?;
+        if files.is_empty() {
+            return Err(ReadError::Missing);
+        }
+        // What is listed under other names lies inside it.
         let file = files.into_iter().find(|file| file.path.as_str() == path);
-        file.ok_or(ReadError::Missing)
+        file.ok_or(ReadError::NotAFile)
     }
 }
