@@ -318,7 +318,7 @@ fn each_mcp_tool_describes_its_arguments() {
     client.disconnect();
     let expected = [
         "get_entry id",
-        "list_entries owner? kind?",
+        "list_entries owner? kind? tag?",
         "lookup_path paths",
         "search query limit?",
         "verify since? staged? proposal?",
@@ -326,6 +326,7 @@ fn each_mcp_tool_describes_its_arguments() {
         "verify_refs paths? since? staged?",
         "review ids? owner? since?",
         "drift since?",
+        "coverage",
     ];
     assert_eq!(signatures, expected);
 }

@@ -56,6 +56,31 @@ fn list_filters() {
 }
 
 #[test]
+fn tags_filter_and_count_in_a_search() {
+    let repo = Repo::shop("");
+    let entries = [
+        entry("cart", "cart/", "tags: [pci, Checkout]"),
+        entry("tax", "cart/tax", "tags: [pci]"),
+    ];
+    repo.write(REGISTRY, registry_1_2(&entries));
+    let listed = repo.json("consult list --tag pci --tag checkout");
+    assert_eq!(
+        each(&listed["entries"], "description"),
+        ["Holds the cart code."]
+    );
+    let found = repo.json("consult search checkout");
+    assert_eq!(each(&found["results"], "id"), ["cart"]);
+    assert_has(repo.sot("consult list --tag pcl").err, "did you mean `pci`");
+}
+
+#[test]
+fn list_suggests_a_near_owner() {
+    let run = family().sot("consult list --owner @shop/finanse");
+    assert_eq!((run.code, run.out.as_str()), (0, "(no entries)\n"));
+    assert_has(run.err, "did you mean `@shop/finance`");
+}
+
+#[test]
 fn a_path_gets_its_entries_then_codeowners_then_committers() {
     let repo = family();
     let answer = &repo.at("cart").json("consult path tax/eu.py")["paths"][0];

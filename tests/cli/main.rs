@@ -21,6 +21,7 @@ mod markup_links;
 mod meaning;
 mod moves;
 mod output;
+mod ownership;
 mod pull_requests;
 mod quotes;
 mod quotes_since;

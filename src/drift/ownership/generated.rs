@@ -10,7 +10,7 @@ use crate::core::text::is_unprintable;
 use crate::drift::amendment;
 use crate::evidence::digest::Scope;
 use crate::evidence::location::Location;
-use crate::registry::{Entry, Registry};
+use crate::registry::{Entry, OwnerSpellings, Registry};
 use crate::repo::snapshot::Located;
 use crate::syntax::codeowners::spelling::{file_pattern, folder_pattern, glob_patterns, is_handle};
 use crate::syntax::codeowners::{
@@ -20,6 +20,7 @@ use crate::syntax::codeowners::{
 pub struct Generator<'a> {
     scope: &'a Scope<'a>,
     registry: &'a Registry,
+    spellings: &'a OwnerSpellings,
     forge: Forge,
     prefix: RepoPath,
 }
@@ -59,6 +60,7 @@ impl<'a> Generator<'a> {
         Self {
             scope,
             registry,
+            spellings: &registry.settings.owners,
             forge,
             prefix: scope.snapshot.project.prefix(),
         }
@@ -169,7 +171,7 @@ impl<'a> Generator<'a> {
     fn handles(&self, entry: &Entry) -> Vec<String> {
         let mut handles = Vec::new();
         for owner in entry.owners() {
-            let spellings = self.registry.settings.owners.spellings(owner);
+            let spellings = self.spellings.spellings(owner);
             let mut names = [owner].into_iter().chain(spellings);
             handles.extend(
                 names
@@ -202,9 +204,9 @@ impl<'a> Generator<'a> {
     }
 
     fn same_owners(&self, some: &[String], others: &[String]) -> bool {
-        let spellings = &self.registry.settings.owners;
-        some.len() == others.len()
-            && (some.iter()).all(|owner| others.iter().any(|other| spellings.same(owner, other)))
+        let is_among_others =
+            |owner: &String| others.iter().any(|other| self.spellings.same(owner, other));
+        some.len() == others.len() && some.iter().all(is_among_others)
     }
 }
 
