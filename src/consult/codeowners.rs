@@ -5,11 +5,13 @@ use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 use crate::core::source::Source;
 use crate::core::text;
-use crate::drift::ownership::generated::{Generated, Generator, patch_command};
+use crate::drift::ownership::Generator;
+use crate::drift::ownership::generated::{Generated, for_confirmations, patch_command};
 use crate::registry::Registry;
+use crate::repo::disk::ReadError;
 use crate::repo::project::Project;
 use crate::repo::snapshot::{Kind, Snapshot, View};
-use crate::syntax::codeowners::{BlockKind, CodeOwners, Forge, Reach, owners_in};
+use crate::syntax::codeowners::{BlockKind, BlockName, CodeOwners, Forge, Reach, owners_in};
 use crate::syntax::diff;
 
 pub struct GeneratedOwners {
@@ -28,53 +30,97 @@ pub struct GeneratedOwners {
     pub update_command: String,
 }
 
+/// The file that the rules belong in.
+struct Destination {
+    /// Empty, if it is yet to be made.
+    file: CodeOwners,
+    exists: bool,
+    /// Why the real file cannot be read. `file` then only stands in for it.
+    unreadable: Option<Error>,
+}
+
 pub fn generated_owners(
     project: &Project,
     registry: &Registry,
     kind: BlockKind,
     as_patch: bool,
 ) -> Result<GeneratedOwners> {
+    // This much needs neither a listing of the files nor git.
+    if kind == BlockKind::Confirmations && !as_patch {
+        let destination = Destination::find(project, |path| project.read_from_top(path));
+        let generated = for_confirmations(&project.prefix(), registry, destination.file.forge);
+        return Ok(destination.printed(project, kind, generated));
+    }
     let snapshot = Snapshot::open(project, View::WorkTree)?;
     let scope = registry.scope(&snapshot);
-    let mut warnings = Vec::new();
-    let found = match CodeOwners::find(|path| snapshot.read_from_top(path)) {
-        Ok(found) => found,
-        Err((name, cause)) if as_patch => return Err(Error::io(format!("read `{name}`"), cause)),
-        Err((name, cause)) => {
-            warnings.push(format!("`{name}` cannot be read: {cause}"));
-            None
-        }
-    };
-    let exists = found.is_some();
-    let file = found.unwrap_or_else(|| first_file(&snapshot));
-    warnings.extend(forge_doubt(project, &file));
-
+    let destination = Destination::find(project, |path| snapshot.read_from_top(path));
+    let file = &destination.file;
     let generator = Generator::new(&scope, registry, file.forge);
-    let generated = generator.rules_for(&file, kind);
-    let mut patch = None;
-    if as_patch {
-        let updated = updated(&file, &generator, kind)?;
-        warnings.extend(overruled(&updated, &generated, registry));
-        patch = Some(patch_between(&snapshot, exists, &file, &updated)?);
-    } else if exists {
-        warnings.extend(redirection_warning(&file));
+    let generated = generator.rules_for(file, kind);
+    if !as_patch {
+        return Ok(destination.printed(project, kind, generated));
     }
-    Ok(GeneratedOwners {
-        kind,
-        block: generator.block(kind, &generated.rules).to_string(),
-        file: file.source.name,
-        forge: file.forge,
-        generated,
-        patch,
-        warnings,
-        update_command: format!("{} | {}", patch_command(kind), project.apply_command()),
-    })
+    if let Some(error) = destination.unreadable {
+        return Err(error);
+    }
+    let updated = updated(file, &generator, kind)?;
+    let mut answer = destination.answer(project, kind, generated);
+    let overruled = overruled(&updated, &answer.generated, registry);
+    answer.warnings.extend(overruled);
+    answer.patch = Some(patch_between(
+        &snapshot,
+        destination.exists,
+        file,
+        &updated,
+    )?);
+    Ok(answer)
+}
+
+impl Destination {
+    fn find(project: &Project, read: impl Fn(&RepoPath) -> Result<Vec<u8>, ReadError>) -> Self {
+        let (found, unreadable) = match CodeOwners::find(&read) {
+            Ok(found) => (found, None),
+            Err((name, cause)) => (None, Some(Error::io(format!("read `{name}`"), cause))),
+        };
+        Self {
+            exists: found.is_some(),
+            file: found.unwrap_or_else(|| first_file(project, &Forge::with_signs(&read))),
+            unreadable,
+        }
+    }
+
+    fn answer(&self, project: &Project, kind: BlockKind, generated: Generated) -> GeneratedOwners {
+        let name = BlockName {
+            kind,
+            project: project.prefix(),
+        };
+        let mut warnings = Vec::from_iter(forge_doubt(project, &self.file));
+        warnings.extend(self.unreadable.iter().map(|error| error.message.clone()));
+        GeneratedOwners {
+            kind,
+            file: self.file.source.name.clone(),
+            forge: self.file.forge,
+            block: generated.block(name).to_string(),
+            generated,
+            patch: None,
+            warnings,
+            update_command: format!("{} | {}", patch_command(kind), project.apply_command()),
+        }
+    }
+
+    /// The answer for rules that are only printed, and so may be on their way into the file.
+    fn printed(&self, project: &Project, kind: BlockKind, generated: Generated) -> GeneratedOwners {
+        let mut answer = self.answer(project, kind, generated);
+        if self.exists {
+            answer.warnings.extend(redirection_warning(&self.file));
+        }
+        answer
+    }
 }
 
 /// An empty file in the forge's own place, which from then on tells every clone the forge.
-fn first_file(snapshot: &Snapshot<'_>) -> CodeOwners {
-    let likely = Forge::with_signs(|path| snapshot.read_from_top(path));
-    let by_remote = forge_of_remote(snapshot.project);
+fn first_file(project: &Project, likely: &[Forge]) -> CodeOwners {
+    let by_remote = forge_of_remote(project);
     let by_both = by_remote.filter(|forge| likely.is_empty() || likely.contains(forge));
     let forge = by_both.or(likely.first().copied()).unwrap_or(Forge::GitHub);
     CodeOwners::parse(Source::new(forge.own_place(), String::new()), forge)

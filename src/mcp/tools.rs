@@ -285,7 +285,10 @@ impl Call for Drift {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Coverage {}
+struct Coverage {
+    /// Of the owners, list only this one
+    owner: Option<String>,
+}
 
 impl Call for Coverage {
     const NAME: &str = "coverage";
@@ -294,7 +297,14 @@ impl Call for Coverage {
 
     fn answer(self, project: &Project) -> Result<Json> {
         let registry = workspace::registry_on_disk(project)?.unwrap_or_else(Registry::empty);
-        json::value(&consult::coverage::measure(project, &registry)?)
+        let mut coverage = consult::coverage::measure(project, &registry)?;
+        if let Some(wanted) = &self.owner {
+            let spellings = &registry.settings.owners;
+            coverage
+                .owners
+                .retain(|share| spellings.same(&share.owner, wanted));
+        }
+        json::value(&coverage)
     }
 }
 

@@ -273,6 +273,11 @@ fn the_mcp_server_reads_only_and_sees_edits() {
     for (name, arguments, words) in [
         ("get_entry", json!({ "id": "cart" }), "@shop/pay"),
         ("list_entries", json!({ "kind": "api" }), "\"count\":0"),
+        (
+            "coverage",
+            json!({ "owner": "shop/pay" }),
+            "\"entries\":[\"cart\"]",
+        ),
         ("lookup_path", json!({ "paths": ["cart/tax"] }), "Holds"),
         ("search", json!({ "query": "holding carts" }), "\"count\":1"),
         ("verify", json!({ "staged": null }), "CONDITIONAL"),
@@ -326,7 +331,7 @@ fn each_mcp_tool_describes_its_arguments() {
         "verify_refs paths? since? staged?",
         "review ids? owner? since?",
         "drift since?",
-        "coverage",
+        "coverage owner?",
     ];
     assert_eq!(signatures, expected);
 }

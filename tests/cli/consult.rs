@@ -25,6 +25,7 @@ fn values_are_bare_and_need_no_other_program() {
     assert_eq!(repo.ok("consult where tax"), "cart/tax\n");
     assert_eq!(repo.ok("consult who tax"), "@shop/finance\n");
     assert_eq!(repo.ok("consult drift tax"), "");
+    assert_has(repo.ok("consult codeowners"), "tax.yaml @shop/finance");
     assert_has(repo.sot("consult where old").err, "superseded by `cart`");
 }
 

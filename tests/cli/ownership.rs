@@ -221,7 +221,8 @@ fn coverage_below_the_top_judges_only_its_own_rules() {
         "*.go @go\n/other/ @b\n/shop/a/ @a\n/shop/gone/ @a\n",
     )
     .write("shop/a/x", "")
-    .write(&format!("shop/{REGISTRY}"), "entries: []\n");
+    .write(&format!("shop/{REGISTRY}"), "entries: []\n")
+    .commit();
     let found = repo.at("shop").json("consult coverage");
     assert_eq!([&found["files"], &found["owned"]], [1, 1]);
     assert_eq!(each(&found["unmatched_rules"], "pattern"), ["/shop/gone/"]);
@@ -343,7 +344,8 @@ fn projects_share_a_file_and_come_to_rest() {
     let inner = [entry("a", "a/*.md", "owner: '@inner'")];
     repo.write(REGISTRY, registry("", &outer))
         .write(&format!("shop/{REGISTRY}"), registry("", &inner))
-        .write("shop/a/x.md", "");
+        .write("shop/a/x.md", "")
+        .commit();
     let shop = repo.at("shop");
     assert_has(
         shop.sot("consult codeowners --patch").err,
@@ -370,6 +372,14 @@ fn a_redirection_that_did_harm_is_named() {
     );
     let run = repo.try_sh("rm -r .github; sot consult codeowners > CODEOWNERS");
     assert_has(run.err, "has just emptied it");
+}
+
+#[test]
+fn a_link_is_not_patched() {
+    let repo = two_teams();
+    repo.write("OWNERS", "* @all\n")
+        .sh("ln -s OWNERS CODEOWNERS");
+    assert_has(repo.refused("consult codeowners --patch"), "symbolic link");
 }
 
 #[test]

@@ -1,29 +1,14 @@
-//! The CODEOWNERS rules that follow from the registry.
-
-use std::collections::HashMap;
+//! The CODEOWNERS rules that follow from the registry, and those of them that need no look at the
+//! project's files.
 
 use serde::Serialize;
 
 use crate::confirm::record;
 use crate::core::path::RepoPath;
-use crate::core::text::is_unprintable;
 use crate::drift::amendment;
-use crate::evidence::digest::Scope;
-use crate::evidence::location::Location;
 use crate::registry::{Entry, OwnerSpellings, Registry};
-use crate::repo::snapshot::Located;
-use crate::syntax::codeowners::spelling::{file_pattern, folder_pattern, glob_patterns, is_handle};
-use crate::syntax::codeowners::{
-    BlockKind, BlockName, CodeOwners, Forge, NewBlock, NewLine, Reach, Rule,
-};
-
-pub struct Generator<'a> {
-    scope: &'a Scope<'a>,
-    registry: &'a Registry,
-    spellings: &'a OwnerSpellings,
-    forge: Forge,
-    prefix: RepoPath,
-}
+use crate::syntax::codeowners::spelling::{file_pattern, folder_pattern, is_handle};
+use crate::syntax::codeowners::{BlockKind, BlockName, Forge, NewBlock, NewLine};
 
 #[derive(Serialize)]
 pub struct GeneratedRule {
@@ -55,163 +40,51 @@ pub fn patch_command(kind: BlockKind) -> &'static str {
     }
 }
 
-impl<'a> Generator<'a> {
-    pub fn new(scope: &'a Scope<'a>, registry: &'a Registry, forge: Forge) -> Self {
-        Self {
-            scope,
-            registry,
-            spellings: &registry.settings.owners,
-            forge,
-            prefix: scope.snapshot.project.prefix(),
+/// `prefix` is the project's folder, from the top of the repository.
+pub fn for_confirmations(prefix: &RepoPath, registry: &Registry, forge: Forge) -> Generated {
+    let mut generated = Generated::default();
+    for entry in registry.live() {
+        let Some(id) = entry.id() else { continue };
+        let record = prefix.child(&record::path_for(id));
+        let mut patterns = vec![file_pattern(&record, forge)];
+        if registry.settings.is_format_1_2 {
+            let amendments = prefix.child(&amendment::folder_for(id));
+            patterns.push(folder_pattern(&amendments, forge));
+        }
+        let owners = handles(entry, &registry.settings.owners, forge);
+        generated.add(entry, patterns, &owners);
+    }
+    generated
+}
+
+/// Each of the entry's owners, by the first of its names that the forge would know.
+pub(super) fn handles(entry: &Entry, spellings: &OwnerSpellings, forge: Forge) -> Vec<String> {
+    let mut handles = Vec::new();
+    for owner in entry.owners() {
+        let mut names = [owner].into_iter().chain(spellings.spellings(owner));
+        if let Some(handle) = names.find(|name| is_handle(name, forge)) {
+            handles.push(handle.to_owned());
         }
     }
-
-    pub fn name(&self, kind: BlockKind) -> BlockName {
-        BlockName {
-            kind,
-            project: self.prefix.clone(),
-        }
-    }
-
-    /// The rules of one kind, to go into `file`.
-    pub fn rules_for(&self, file: &CodeOwners, kind: BlockKind) -> Generated {
-        match kind {
-            BlockKind::Entries => self.without_disputed(self.for_entries(), file),
-            BlockKind::Confirmations => self.for_confirmations(),
-        }
-    }
-
-    pub fn block_for(&self, file: &CodeOwners, kind: BlockKind) -> NewBlock {
-        self.block(kind, &self.rules_for(file, kind).rules)
-    }
-
-    pub fn block(&self, kind: BlockKind, rules: &[GeneratedRule]) -> NewBlock {
-        let purpose = match kind {
-            BlockKind::Entries => "Each entry goes to its owner.",
-            BlockKind::Confirmations => "Each confirmation goes to its entry's owner.",
-        };
-        let mut lines = vec![
-            NewLine::Comment(format!("{purpose} Edit the registry, not these lines.")),
-            NewLine::Comment(format!("`{}` prints their update.", patch_command(kind))),
-        ];
-        lines.extend(rules.iter().map(line_for));
-        NewBlock {
-            name: self.name(kind),
-            lines,
-        }
-    }
-
-    fn for_confirmations(&self) -> Generated {
-        let mut generated = Generated::default();
-        for entry in self.registry.live() {
-            let Some(id) = entry.id() else { continue };
-            let record = self.prefix.child(&record::path_for(id));
-            let mut patterns = vec![file_pattern(&record, self.forge)];
-            if self.registry.settings.is_format_1_2 {
-                let amendments = self.prefix.child(&amendment::folder_for(id));
-                patterns.push(folder_pattern(&amendments, self.forge));
-            }
-            generated.add(entry, patterns, &self.handles(entry));
-        }
-        generated
-    }
-
-    /// Broad before narrow, so that the entry that `consult path` names first is the one that wins.
-    fn for_entries(&self) -> Generated {
-        let mut located = Vec::new();
-        for entry in self.registry.live() {
-            if let Some(written) = entry.location() {
-                located.push((entry, self.scope.parse(written)));
-            }
-        }
-        located.sort_by_cached_key(|(_, location)| reading_order(location));
-
-        let mut generated = Generated::default();
-        for (entry, location) in located {
-            let owners = self.handles(entry);
-            match self.patterns(entry, &location) {
-                Err(reason) => generated.leave_out(entry.name(), reason),
-                Ok(_) if owners.is_empty() => {
-                    let reason = "its owner is no handle; give it one under `owners`";
-                    generated.leave_out(entry.name(), reason.into());
-                }
-                Ok(patterns) => generated.add(entry, patterns, &owners),
-            }
-        }
-        generated
-    }
-
-    /// The error says why the location can have no rule.
-    fn patterns(&self, entry: &Entry, location: &Location) -> Result<Vec<String>, String> {
-        if location.to_string().contains(is_unprintable) {
-            return Err("its location cannot be written on one line".into());
-        }
-        let path = match location {
-            Location::Path(path) => path,
-            Location::Glob(glob) => return glob_patterns(&self.prefix, &glob.pattern, self.forge),
-            Location::Anchored(..) => return Err("a rule cannot name a part of a file".into()),
-            Location::Url(_) | Location::Outside => {
-                return Err("its location is not in the project".into());
-            }
-        };
-        let is_folder = match self.scope.snapshot.locate(path) {
-            Located::Folder(_) => true,
-            Located::File(_) => false,
-            _ => entry.location().is_some_and(|typed| typed.ends_with('/')),
-        };
-        let from_top = self.prefix.join(path).ok_or("its location is no path")?;
-        Ok(vec![if is_folder {
-            folder_pattern(&from_top, self.forge)
-        } else {
-            file_pattern(&from_top, self.forge)
-        }])
-    }
-
-    /// Each of the entry's owners, by the first of its names that the forge would know.
-    fn handles(&self, entry: &Entry) -> Vec<String> {
-        let mut handles = Vec::new();
-        for owner in entry.owners() {
-            let spellings = self.spellings.spellings(owner);
-            let mut names = [owner].into_iter().chain(spellings);
-            handles.extend(
-                names
-                    .find(|name| is_handle(name, self.forge))
-                    .map(str::to_owned),
-            );
-        }
-        handles
-    }
-
-    /// Where a person wrote a rule for the very same path and other owners, that rule stands.
-    fn without_disputed(&self, mut generated: Generated, file: &CodeOwners) -> Generated {
-        let name = self.name(BlockKind::Entries);
-        let written: HashMap<Reach, &Rule> = file
-            .written_rules_around(&name)
-            .map(|rule| (Reach::of(&rule.pattern, self.forge), rule))
-            .filter(|(reach, _)| reach.is_whole)
-            .collect();
-        for rule in std::mem::take(&mut generated.rules) {
-            match written.get(&Reach::of(&rule.pattern, self.forge)) {
-                Some(own) if !self.same_owners(&own.owners, &rule.owners) => {
-                    let place = format!("{}:{}", file.source.name, file.line_of(own));
-                    let reason = format!("`{}` at {place} has other owners", own.pattern);
-                    generated.leave_out(&rule.id, reason);
-                }
-                _ => generated.rules.push(rule),
-            }
-        }
-        generated
-    }
-
-    fn same_owners(&self, some: &[String], others: &[String]) -> bool {
-        let is_among_others =
-            |owner: &String| others.iter().any(|other| self.spellings.same(owner, other));
-        some.len() == others.len() && some.iter().all(is_among_others)
-    }
+    handles
 }
 
 impl Generated {
-    fn add(&mut self, entry: &Entry, patterns: Vec<String>, owners: &[String]) {
+    pub fn block(&self, name: BlockName) -> NewBlock {
+        let purpose = match name.kind {
+            BlockKind::Entries => "Each entry goes to its owner.",
+            BlockKind::Confirmations => "Each confirmation goes to its entry's owner.",
+        };
+        let command = patch_command(name.kind);
+        let mut lines = vec![
+            NewLine::Comment(format!("{purpose} Edit the registry, not these lines.")),
+            NewLine::Comment(format!("`{command}` prints their update.")),
+        ];
+        lines.extend(self.rules.iter().map(line_for));
+        NewBlock { name, lines }
+    }
+
+    pub(super) fn add(&mut self, entry: &Entry, patterns: Vec<String>, owners: &[String]) {
         for pattern in patterns {
             self.rules.push(GeneratedRule {
                 id: entry.name().to_owned(),
@@ -221,19 +94,10 @@ impl Generated {
         }
     }
 
-    fn leave_out(&mut self, id: &str, reason: String) {
+    pub(super) fn leave_out(&mut self, id: &str, reason: String) {
         let id = id.to_owned();
         self.left_out.push(LeftOut { id, reason });
     }
-}
-
-/// A folder, then the globs that start in it, then what lies below it.
-fn reading_order(location: &Location) -> (Vec<String>, Option<String>) {
-    let segments = location.path().into_iter().flat_map(RepoPath::segments);
-    (
-        segments.map(str::to_owned).collect(),
-        location.pattern().map(str::to_owned),
-    )
 }
 
 fn line_for(rule: &GeneratedRule) -> NewLine {

@@ -7,12 +7,13 @@
 //! be with those rules up to date, and a generated rule never disagrees with it.
 
 pub mod generated;
+mod generator;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use self::generated::Generator;
+pub use self::generator::Generator;
 use super::Assessment;
 use crate::core::path::RepoPath;
 use crate::evidence::digest::{Scope, Target};

@@ -136,13 +136,20 @@ impl Page<'_> {
     }
 
     fn name_of(&self, folder: &UnownedFolder) -> String {
+        if folder.whole {
+            return folder.path.clone();
+        }
         let inside = folder.path.trim_start_matches("./");
-        let is_directly_inside =
-            |path: &&String| (path.strip_prefix(inside)).is_some_and(|name| !name.contains('/'));
-        match self.coverage.unowned.iter().find(is_directly_inside) {
-            _ if folder.whole => folder.path.clone(),
-            Some(file) if folder.files == 1 => file.clone(),
-            _ => format!("files directly in {}", folder.path),
+        if folder.files == 1 {
+            let unowned = self.coverage.unowned.iter();
+            let mut names = unowned.filter_map(|path| path.strip_prefix(inside));
+            if let Some(name) = names.find(|name| !name.contains('/')) {
+                return format!("{inside}{name}");
+            }
+        }
+        match inside {
+            "" => "files at the top".to_owned(),
+            _ => format!("files directly in {inside}"),
         }
     }
 

@@ -57,8 +57,8 @@ impl Forge {
             Self::Forgejo => &[
                 "CODEOWNERS",
                 "docs/CODEOWNERS",
-                ".forgejo/CODEOWNERS",
                 ".gitea/CODEOWNERS",
+                ".forgejo/CODEOWNERS",
             ],
         }
     }

@@ -20,7 +20,8 @@ pub(super) enum Matcher {
         compiled: OnceLock<GlobSet>,
     },
     Regex {
-        regex: Regex,
+        expression: String,
+        compiled: OnceLock<Option<Regex>>,
         /// Gitea's `!pattern` applies to every file that the pattern does not match.
         is_negated: bool,
         outline: String,
@@ -98,10 +99,17 @@ impl Matcher {
         let body = body.strip_prefix('/').unwrap_or(body);
         // The forge writes `^` before the pattern. A first `*` repeats that, and so undoes it.
         let start = if body.starts_with('*') { "^." } else { "^" };
-        let regex = Regex::new(&format!("{start}{body}$"))
-            .map_err(|error| format!("the pattern is no regular expression: {error}"))?;
+        let expression = format!("{start}{body}$");
+        // Most rules are sure to compile, and can wait until a path needs them.
+        let mut compiled = OnceLock::new();
+        if !is_simple(body) {
+            let regex = Regex::new(&expression)
+                .map_err(|error| format!("the pattern is no regular expression: {error}"))?;
+            compiled = OnceLock::from(Some(regex));
+        }
         Ok(Self::Regex {
-            regex,
+            expression,
+            compiled,
             is_negated: negated.is_some(),
             outline: match negated {
                 Some(_) => "*".into(),
@@ -134,12 +142,19 @@ impl Matcher {
                     Target::FileOrFolder => steps.any(|step| glob.is_match(step)),
                 }
             }
-            // The forge too gives up on a pattern that backtracks for long.
             Self::Regex {
-                regex, is_negated, ..
-            } => regex
-                .is_match(file.as_str())
-                .is_ok_and(|is_match| is_match != *is_negated),
+                expression,
+                compiled,
+                is_negated,
+                ..
+            } => {
+                let regex = compiled.get_or_init(|| Regex::new(expression).ok());
+                // The forge too gives up on a pattern that backtracks for long.
+                let answer = regex
+                    .as_ref()
+                    .and_then(|it| it.is_match(file.as_str()).ok());
+                answer.is_some_and(|is_match| is_match != *is_negated)
+            }
         }
     }
 
@@ -170,12 +185,21 @@ fn with_literal(letters: &str, pattern: &str) -> String {
     glob
 }
 
+/// Whether a regular expression has only plain text, `.`, `\.` and `.*`.
+fn is_simple(regex: &str) -> bool {
+    let rest = regex.replace(".*", "").replace("\\.", "");
+    !regex.contains("\\.*") && rest.bytes().all(|byte| byte == b'.' || is_plain(&byte))
+}
+
+fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"/_-".contains(byte)
+}
+
 /// Text that every match of a regular expression starts with.
 fn plain_start(regex: &str) -> &str {
     if regex.contains('|') {
         return "";
     }
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/_-".contains(byte);
     let length = regex.bytes().take_while(is_plain).count();
     let last_is_optional = regex[length..].starts_with(['?', '*', '{']);
     &regex[..length.saturating_sub(usize::from(last_is_optional))]

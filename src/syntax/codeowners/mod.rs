@@ -4,7 +4,7 @@
 //! `spelling` writes patterns, and `block` and `placement` keep generated rules in a file.
 //!
 //! A large repository has thousands of rules. So a lookup asks a [`PatternIndex`] which of them
-//! could apply, and a glob is compiled only when it first comes up.
+//! could apply, and a pattern is compiled only when it first comes up.
 
 mod block;
 mod find;

@@ -23,6 +23,8 @@ pub fn literal_pattern(path: &str) -> String {
 pub fn folder_pattern(path: &RepoPath, forge: Forge) -> String {
     match (path.is_root(), forge.uses_regexes()) {
         (true, true) => ".*".into(),
+        // On Bitbucket Data Center, one star may stop at the top folder.
+        (true, false) if forge == Forge::Bitbucket => "**".into(),
         (true, false) => "*".into(),
         (false, true) => file_pattern(path, forge) + "/.*",
         (false, false) => file_pattern(path, forge) + "/",
@@ -97,9 +99,10 @@ fn as_globs(glob: &str, forge: Forge) -> Vec<String> {
     let (folder, name) = glob.rsplit_once('/').unwrap_or(("", glob));
     // A forge stops `docs/*` at the folders in `docs`, and the registry does not.
     if name == "*" || name == "**" {
-        let folder = folder.trim_end_matches("/**");
-        let whole = if folder.is_empty() { "*" } else { "/" };
-        return vec![format!("{folder}{whole}")];
+        return vec![match folder.trim_end_matches("/**") {
+            "" => folder_pattern(&RepoPath::root(), forge),
+            folder => format!("{folder}/"),
+        }];
     }
     // GitLab needs a rule for files and one for folders. A name with an extension is a file's.
     if forge == Forge::GitLab && !name.trim_start_matches('.').contains('.') {
