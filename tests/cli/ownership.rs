@@ -326,7 +326,8 @@ fn one_patch_clears_whatever_made_the_rules_stale() {
 fn rules_appended_without_markers_are_taken_over() {
     let repo = two_teams();
     let appended = "* @shop/web @shop/finance\n\
-        # Each confirmation goes to its entry's owner. Keep these lines last: the last match wins.\n\
+        # Each confirmation goes to its entry's owner. \
+        Keep these lines last: the last match wins.\n\
         /.sot/confirmed/gone.yaml @old\n/NOTES @scribe\n";
     repo.write("CODEOWNERS", appended)
         .sh("sot consult codeowners --patch | git apply");
