@@ -5,10 +5,10 @@
 
 use super::aside::{self, Aside};
 use super::candidate::{Candidate, Role};
-use super::infrastructure::TERRAFORM_ROOT;
+use super::infrastructure::{self, ENVIRONMENT_FOLDERS};
+use super::{Signals, examples};
 use crate::core::wording::{is_one_of, name_words};
 
-const ENVIRONMENT_FOLDERS: &str = "env envs environment environments stacks live";
 /// Where a Go or Rust program is a helper for the build rather than a product.
 const HELPER_FOLDERS: &str = "tools tool internal util utils misc contrib docs doc documentation";
 
@@ -18,6 +18,9 @@ pub(super) struct Signs<'a> {
     /// A workspace names it.
     pub is_member: bool,
     pub has_dockerfile: bool,
+    /// Every package of the project has a name that would set it aside.
+    pub is_all_there_is: bool,
+    pub signals: Signals,
 }
 
 impl Signs<'_> {
@@ -32,7 +35,10 @@ impl Signs<'_> {
                 is_kept_package(step)
                     || (candidate.role == Role::Contract && step.ends_with("api/external"))
             };
-            if !is_overruled {
+            let is_false_alarm = aside == Aside::Examples
+                && self.signals == Signals::All
+                && examples::is_false_alarm(candidate, step, self.is_all_there_is);
+            if !is_overruled && !is_false_alarm {
                 return Some(aside);
             }
         }
@@ -44,7 +50,7 @@ impl Signs<'_> {
         let name = self.candidate.path.name();
         let parent = self.candidate.path.parent();
         // `envs/test` and `envs/demo` are deployed like any other.
-        if self.candidate.inferred_from == TERRAFORM_ROOT {
+        if infrastructure::is_root(self.candidate) {
             return is_one_of(ENVIRONMENT_FOLDERS, parent.name());
         }
         let is_member = self.is_member;

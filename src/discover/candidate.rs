@@ -34,6 +34,10 @@ pub enum Role {
     Infrastructure,
     Contract,
     Program,
+    /// A layer or module inside a package, such as its models.
+    Part,
+    /// The file that sets the versions of a build's dependencies.
+    Versions,
     /// A guess from a folder's place or name.
     Folder,
 }
@@ -44,7 +48,9 @@ impl Role {
             Self::Package | Self::Site | Self::Infrastructure | Self::Program => {
                 BoundaryType::Component
             }
-            Self::Decisions | Self::Migrations | Self::Contract => BoundaryType::Concern,
+            Self::Decisions | Self::Migrations | Self::Contract | Self::Part | Self::Versions => {
+                BoundaryType::Concern
+            }
             Self::Folder => BoundaryType::Path,
         }
     }
@@ -58,6 +64,7 @@ impl Role {
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub id: String,
+    /// A glob, if it stands for folders that were folded and have no parent of their own.
     pub path: RepoPath,
     pub is_file: bool,
     pub role: Role,
@@ -79,6 +86,10 @@ pub struct Candidate {
     pub(super) dependencies: Vec<Dependency>,
     /// The folders that it builds on, which makes them real whatever they are called.
     pub(super) uses: Vec<RepoPath>,
+    /// A tool's configuration points to it, which makes it real whatever it is called.
+    pub(super) is_vouched_for: bool,
+    /// How many source files it holds.
+    pub(super) size: usize,
 }
 
 /// What a draft in format 1.2 says about drift. Discovery leaves it empty.
@@ -106,6 +117,8 @@ impl Candidate {
             name: None,
             dependencies: Vec::new(),
             uses: Vec::new(),
+            is_vouched_for: false,
+            size: 0,
         }
     }
 
@@ -139,7 +152,7 @@ impl Candidate {
             Role::Site => Some(Kind::Documentation),
             Role::Decisions => Some(Kind::Decision),
             Role::Migrations => Some(Kind::Data),
-            Role::Infrastructure => Some(Kind::Infrastructure),
+            Role::Infrastructure | Role::Versions => Some(Kind::Infrastructure),
             Role::Contract => Some(Kind::Api),
             Role::Program => Some(Kind::Application),
             Role::Package | Role::Folder if is_docs(&self.path) => Some(Kind::Documentation),
@@ -148,8 +161,13 @@ impl Candidate {
             // It reads flags or variables, and so it is run.
             Role::Package if !self.digesting.interface.is_empty() => Some(Kind::Application),
             Role::Folder if is_deployment(&self.path) => Some(Kind::Infrastructure),
-            Role::Package | Role::Folder => None,
+            Role::Package | Role::Part | Role::Folder => None,
         }
+    }
+
+    /// Whether its declarations in code are the API, as an operator's types are.
+    pub fn is_api_types(&self) -> bool {
+        self.inferred_from.ends_with("_api_types")
     }
 
     pub fn location(&self) -> String {

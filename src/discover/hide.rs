@@ -12,18 +12,19 @@ use super::kept::Kept;
 use super::reader::Reader;
 use super::registered::Registered;
 use super::workspaces::Workspace;
-use super::{aside, copies};
+use super::{Signals, aside, copies, generated};
 use crate::core::path::RepoPath;
 use crate::repo::snapshot::Snapshot;
 
 /// `found` is in order of path, so each candidate is judged after the folders above it.
 pub(super) fn apply(
-    found: &mut [Candidate],
+    found: &mut Vec<Candidate>,
     reader: &Reader<'_>,
     workspaces: &[Workspace],
     registered: &Registered<'_>,
+    signals: Signals,
 ) {
-    let judge = Judge::new(found, reader.scope.snapshot, workspaces);
+    let judge = Judge::new(found, reader.scope.snapshot, workspaces, signals);
     let mut kept = Kept::new(reader.scope, registered);
     // Guesses come last: they are judged by what is left when everything declared is taken.
     let (guesses, declared): (Vec<_>, Vec<_>) = found
@@ -32,6 +33,9 @@ pub(super) fn apply(
     for candidate in declared.into_iter().chain(guesses) {
         candidate.hidden = judge.reason_to_hide(candidate, &kept);
         kept.remember(candidate);
+    }
+    if signals == Signals::All {
+        generated::give_way(found, reader);
     }
     copies::hide(found, reader);
 }
@@ -52,21 +56,32 @@ struct Judge<'a> {
     used: HashSet<RepoPath>,
     /// How many packages there are outside tests, examples and the like.
     packages: usize,
+    has_product: bool,
+    signals: Signals,
 }
 
 impl<'a> Judge<'a> {
-    fn new(found: &[Candidate], snapshot: &'a Snapshot<'a>, workspaces: &'a [Workspace]) -> Self {
+    fn new(
+        found: &[Candidate],
+        snapshot: &'a Snapshot<'a>,
+        workspaces: &'a [Workspace],
+        signals: Signals,
+    ) -> Self {
         let mut used = HashSet::default();
         let mut packages = 0;
+        let mut has_product = false;
         for candidate in found.iter().filter(|found| aside::is_unmarked(&found.path)) {
             used.extend(candidate.uses.iter().cloned());
             packages += usize::from(candidate.role == Role::Package);
+            has_product |= candidate.is_product();
         }
         Self {
             snapshot,
             workspaces,
             used,
             packages,
+            has_product,
+            signals,
         }
     }
 
@@ -79,8 +94,11 @@ impl<'a> Judge<'a> {
                 .iter()
                 .any(|workspace| workspace.has_member(path)),
             has_dockerfile: self.snapshot.file(&path.child("Dockerfile")).is_some(),
+            is_all_there_is: !self.has_product,
+            signals: self.signals,
         };
         if !self.used.contains(path)
+            && !candidate.is_vouched_for
             && let Some(aside) = signs.aside(|step| kept.has_package(step))
         {
             return Some(aside.reason().into());

@@ -3,16 +3,20 @@
 use foldhash::{HashMap, HashSet};
 
 use super::candidate::{Candidate, Role};
-use crate::core::wording::is_one_of;
-use crate::registry::{Entry, Registry};
+use super::infrastructure;
+use crate::core::wording::{is_one_of, name_words};
+use crate::registry::{Entry, Kind, Registry};
 
 /// Names that say little without their parent's.
 const VAGUE: &str = "src lib app apps pkg cmd internal modules services components migrations \
-    migrate migration proto protos schema schemas openapi swagger asyncapi chart helm terraform \
-    template dev prod prd stg staging test production main v1 v2 v3 docs";
+    migration proto protos schema schemas openapi swagger asyncapi chart helm terraform \
+    template dev prod prd stg staging test production main docs index spec bases";
 /// Parents that add nothing to a name.
-const SILENT: &str =
-    "src main resources java kotlin packages crates data db infrastructure proto protos services";
+const SILENT: &str = "src main resources java kotlin packages crates data db database \
+    infrastructure proto protos services apps libs lib pkg internal config priv repo \
+    environments envs";
+/// Between a package and its part, these say only what every project of the framework says.
+const SILENT_ABOVE_PARTS: &str = "app http pages";
 const MAX_PARENTS: usize = 4;
 
 pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
@@ -48,27 +52,109 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
     }
 }
 
-fn spelled(candidate: &Candidate, mut parents: usize) -> String {
-    let mut names = candidate.path.segments().rev();
-    let Some(mut own) = names.next() else {
-        return "root".into();
+fn spelled(candidate: &Candidate, extra_parents: usize) -> String {
+    let Some(own) = own_name(candidate) else {
+        // The root has no parent to tell it from a folder that has the project's name.
+        let name = project_name(candidate).filter(|_| extra_parents == 0);
+        return name.unwrap_or_else(|| "root".into());
     };
-    if candidate.is_file
-        && let Some((stem, _extension)) = own.rsplit_once('.')
-    {
-        own = stem;
+    let mut wanted = extra_parents + usize::from(needs_parent(candidate, &own));
+    let mut names = vec![own];
+    for parent in candidate.path.segments().rev().skip(1).map(tidy) {
+        if wanted == 0 {
+            break;
+        }
+        // After two parents have failed to tell it apart, even a silent one may.
+        if extra_parents < 3 && is_silent(candidate, &parent) {
+            continue;
+        }
+        wanted -= usize::from(!is_version(&parent));
+        names.push(parent);
     }
-    if is_one_of(VAGUE, &own.to_lowercase()) {
-        parents += 1;
+    if names.iter().all(|name| is_version(name)) {
+        names.push(what_it_is(candidate));
     }
-    // After two parents have failed to tell it apart, even a silent one may.
-    let telling = names.filter(|name| parents > 2 || !is_one_of(SILENT, &name.to_lowercase()));
-    let mut parts: Vec<&str> = telling.take(parents).collect();
-    parts.reverse();
-    match parts.last() {
-        Some(parent) if *parent == own => parts.push(&candidate.inferred_from),
-        Some(_) if own == "src" && candidate.role == Role::Package => {}
-        _ => parts.push(own),
+    names.reverse();
+    without_repeats(&names.join("-"))
+}
+
+/// `None` for the root.
+fn own_name(candidate: &Candidate) -> Option<String> {
+    let mut name = candidate.path.segments().next_back()?;
+    if candidate.is_file {
+        name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     }
-    parts.join("-")
+    let name = match (candidate.role, name) {
+        (Role::Versions, _) => "versions",
+        (Role::Migrations, "migrate") => "migrations",
+        (Role::Migrations, "structure") => "schema",
+        (Role::Part, "js" | "javascript") => "frontend",
+        (Role::Part, "router") => "routes",
+        (Role::Part, "app") if candidate.inferred_from.ends_with("routes") => "pages",
+        _ => name,
+    };
+    Some(tidy(name))
+}
+
+/// The last step of a name such as `@acme/shop` or `example.com/acme/shop/v2`.
+fn project_name(root: &Candidate) -> Option<String> {
+    let Some(name) = &root.name else {
+        return (root.kind == Some(Kind::Service)).then(|| "app".into());
+    };
+    let mut steps = name.rsplit('/').map(tidy);
+    steps.find(|step| !step.is_empty() && !is_version(step))
+}
+
+fn needs_parent(candidate: &Candidate, own: &str) -> bool {
+    let is_environment = infrastructure::is_root(candidate) && !own.contains('-');
+    // A framework names its layers, so only the package tells whose they are.
+    let is_layer = candidate.role == Role::Part
+        && !is_one_of("django_app large_module", &candidate.inferred_from);
+    is_one_of(VAGUE, own) || is_version(own) || is_environment || is_layer
+}
+
+fn is_silent(candidate: &Candidate, parent: &str) -> bool {
+    parent.is_empty()
+        || is_one_of(SILENT, parent)
+        || (candidate.role == Role::Part && is_one_of(SILENT_ABOVE_PARTS, parent))
+}
+
+/// Such as `v1beta1`, `2024-10` or `3-1`.
+fn is_version(name: &str) -> bool {
+    let number = name.strip_prefix('v').unwrap_or(name);
+    let rest = number.replace("alpha", "").replace("beta", "");
+    number.starts_with(|first: char| first.is_ascii_digit()) && !rest.contains(char::is_alphabetic)
+}
+
+fn what_it_is(candidate: &Candidate) -> String {
+    let kind = candidate.likely_kind();
+    kind.map_or("version", Kind::as_str).to_owned()
+}
+
+/// In lower case, with hyphens between its words.
+fn tidy(name: &str) -> String {
+    // Splitting at each capital would make `open-id` of a name that is one word to its authors.
+    let is_camel_case = name.starts_with(char::is_lowercase);
+    let name = if is_camel_case {
+        name.to_owned()
+    } else {
+        name.to_lowercase()
+    };
+    let spaced = name.replace(|any: char| !any.is_alphanumeric(), " ");
+    name_words(&spaced).join("-")
+}
+
+/// `openapi/openapi.yaml` is `openapi`, and `shop/shop-api` is `shop-api`.
+fn without_repeats(id: &str) -> String {
+    let mut words: Vec<&str> = Vec::new();
+    for word in id.split('-').filter(|word| !word.is_empty()) {
+        if !words.contains(&word) || is_version(word) {
+            words.push(word);
+        }
+    }
+    if words.is_empty() {
+        "unnamed".into()
+    } else {
+        words.join("-")
+    }
 }

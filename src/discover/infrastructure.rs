@@ -5,13 +5,23 @@ use super::dependencies::Dependency;
 use super::walk::Folder;
 use crate::syntax::yaml;
 
-pub(super) const TERRAFORM_ROOT: &str = "terraform_root";
+const TERRAFORM_ROOT: &str = "terraform_root";
+const TERRAFORM_MODULE: &str = "terraform_module";
+pub(super) const ENVIRONMENT_FOLDERS: &str = "env envs environment environments stacks live";
 pub(super) const HELM_CHART: &str = "Chart.yaml";
 /// Only a root says where its state lives, or configures a provider.
 const ROOT_BLOCKS: [&str; 3] = ["backend \"", "provider \"", "cloud {"];
 
 pub(super) fn detect(folder: &Folder<'_>) -> Vec<Candidate> {
     terraform(folder).into_iter().chain(helm(folder)).collect()
+}
+
+pub(super) fn is_root(candidate: &Candidate) -> bool {
+    [TERRAFORM_ROOT, "terragrunt.hcl"].contains(&candidate.inferred_from.as_str())
+}
+
+pub(super) fn is_module(candidate: &Candidate) -> bool {
+    candidate.inferred_from == TERRAFORM_MODULE
 }
 
 fn terraform(folder: &Folder<'_>) -> Option<Candidate> {
@@ -31,7 +41,7 @@ fn terraform(folder: &Folder<'_>) -> Option<Candidate> {
     let signal = if is_root {
         TERRAFORM_ROOT
     } else {
-        "terraform_module"
+        TERRAFORM_MODULE
     };
     Some(Candidate {
         uses,

@@ -1,31 +1,42 @@
 //! Finds what a maintainer would register.
 //!
 //! `walk` lists the folders. Each detector looks at one folder at a time, and reports everything
-//! that it recognises. `hide` then sets aside what a maintainer would not register, always with a
-//! reason, so that nothing disappears silently. `ids` names the rest.
+//! that it recognises. `hide` then sets aside what a maintainer would not register, and `fold`
+//! joins siblings, always with a reason, so that nothing disappears silently. `parts` looks inside
+//! the packages that are left. `ids` names them all, and `rank` chooses those that a cap keeps.
 //!
-//! To recognise something new, add a function to [`DETECTORS`].
+//! To recognise something new, add a function to [`DETECTORS_SINCE_1_2`].
 
 mod about;
 mod aside;
 mod by_name;
 mod candidate;
 mod contracts;
+mod conventions;
 mod copies;
 mod dependencies;
+mod deployables;
+mod examples;
+mod fold;
 mod folders;
 mod formats;
+mod frameworks;
+mod generated;
 mod hide;
 mod ids;
 mod infrastructure;
 mod kept;
 mod manifests;
 mod package;
+mod parts;
+mod plugins;
 mod programs;
+mod rank;
 mod reader;
 mod records;
 mod registered;
 mod sites;
+mod sizes;
 mod walk;
 mod workspaces;
 
@@ -36,6 +47,7 @@ use rayon::prelude::*;
 pub use self::candidate::{Candidate, Confidence, Digesting, Role};
 use self::reader::Reader;
 use self::registered::Registered;
+use self::sizes::Sizes;
 use self::walk::Folder;
 use self::workspaces::Workspace;
 use crate::core::budget::{Budget, Limit};
@@ -46,7 +58,9 @@ use crate::registry::Registry;
 use crate::repo::clock;
 use crate::repo::disk::ReadError;
 
-const DETECTORS: [fn(&Folder<'_>) -> Vec<Candidate>; 7] = [
+type Detector = fn(&Folder<'_>) -> Vec<Candidate>;
+
+const DETECTORS: [Detector; 7] = [
     manifests::detect,
     records::detect,
     sites::detect,
@@ -55,6 +69,33 @@ const DETECTORS: [fn(&Folder<'_>) -> Vec<Candidate>; 7] = [
     programs::detect,
     folders::detect,
 ];
+const DETECTORS_SINCE_1_2: [Detector; 3] =
+    [plugins::detect, deployables::detect, conventions::detect];
+
+/// What discovery may go by.
+#[derive(Clone, Copy, PartialEq)]
+enum Signals {
+    /// A registry in an older format keeps its verdicts, so C1 must find nothing new in its project.
+    Before1_2,
+    All,
+}
+
+impl Signals {
+    fn for_registry(registry: &Registry) -> Self {
+        if registry.exists() && !registry.settings.is_format_1_2 {
+            Self::Before1_2
+        } else {
+            Self::All
+        }
+    }
+
+    fn detectors(self) -> impl Iterator<Item = Detector> {
+        let later = DETECTORS_SINCE_1_2.into_iter();
+        DETECTORS
+            .into_iter()
+            .chain(later.filter(move |_| self == Self::All))
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Discovery {
@@ -70,6 +111,15 @@ pub struct Discovery {
 }
 
 impl Discovery {
+    /// Keeps the `limit` candidates that matter most, and says how many that leaves out.
+    pub fn cap(&mut self, limit: usize) -> usize {
+        let left_out = self.candidates.len().saturating_sub(limit);
+        if left_out > 0 {
+            rank::keep_best(&mut self.candidates, limit);
+        }
+        left_out
+    }
+
     /// What to say, and what to do, if the walk was cut short or could not read something.
     pub fn truncation(&self) -> Option<(String, String)> {
         if let Some(limit) = self.truncated {
@@ -93,8 +143,9 @@ impl Discovery {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Also look inside registered folders, to say what is hidden there.
+    /// Also look inside registered folders, to say what is hidden there, and inside packages.
     Everything,
+    /// What a registry is expected to account for. The parts of a package are only ever offered.
     OnlyUnregistered,
 }
 
@@ -112,14 +163,15 @@ pub fn discover(
         depth == Depth::OnlyUnregistered && registered.covering_content(path).is_some()
     });
     let folders_scanned = folders.len();
-    let (mut found, workspaces) = detect_in(&folders, budget);
+    let signals = Signals::for_registry(registry);
+    let (mut found, workspaces) = detect_in(&folders, signals, budget);
     let has_component = found.iter().any(|found| found.role == Role::Package);
 
-    hide::apply(&mut found, &reader, &workspaces, &registered);
-    // A check only counts the candidates, and has no use for what a draft says of them.
+    hide::apply(&mut found, &reader, &workspaces, &registered, signals);
+    dependencies::resolve(&mut found, &workspaces);
+    fold::apply(&mut found, &registered);
     if depth == Depth::Everything {
-        dependencies::resolve(&mut found, &workspaces);
-        contracts::describe(&mut found, &reader);
+        fill_in_for_draft(&mut found, &folders, &reader, signals);
     }
     hide::what_is_registered(&mut found, &registered);
     let mut unreadable = reader.into_unreadable();
@@ -158,13 +210,37 @@ pub fn discover(
     discovery
 }
 
+/// What a check, which only counts the candidates, has no use for.
+fn fill_in_for_draft(
+    found: &mut Vec<Candidate>,
+    folders: &[Folder<'_>],
+    reader: &Reader<'_>,
+    signals: Signals,
+) {
+    let sizes = Sizes::new(folders);
+    if signals == Signals::All {
+        parts::add(found, folders, &sizes);
+    }
+    contracts::describe(found, reader);
+    for candidate in found {
+        candidate.size = sizes.of(&candidate.path);
+    }
+}
+
 /// One candidate for each place, in order of path, and the workspaces that name members.
-fn detect_in(folders: &[Folder<'_>], budget: &Budget) -> (Vec<Candidate>, Vec<Workspace>) {
+fn detect_in(
+    folders: &[Folder<'_>],
+    signals: Signals,
+    budget: &Budget,
+) -> (Vec<Candidate>, Vec<Workspace>) {
     let (found, workspaces): (Vec<_>, Vec<_>) = folders
         .par_iter()
         .filter(|_| budget.check_time(clock::instant).is_ok())
         .map(|folder| {
-            let found: Vec<_> = DETECTORS.iter().flat_map(|detect| detect(folder)).collect();
+            let found: Vec<_> = signals
+                .detectors()
+                .flat_map(|detect| detect(folder))
+                .collect();
             (found, workspaces::declared_in(folder))
         })
         .unzip();

@@ -3,6 +3,7 @@
 use super::candidate::{Candidate, Confidence, Role};
 use super::walk::{Folder, is_source};
 use crate::core::path::RepoPath;
+use crate::core::wording::is_one_of;
 use crate::registry::Kind;
 use crate::repo::snapshot::File;
 
@@ -22,10 +23,12 @@ pub(super) fn detect(folder: &Folder<'_>) -> Vec<Candidate> {
     found
 }
 
-/// Whether all that marks a program is how it is deployed.
+/// Whether all that marks a program is how it is deployed or installed, and not its code.
 pub(super) fn is_only_deployable(program: &Candidate) -> bool {
-    let signal = program.inferred_from.as_str();
-    signal == REQUIREMENTS || CONTAINER_FILES.split(' ').any(|name| name == signal)
+    !is_one_of(
+        "go_main_package cargo_binary function_directory",
+        &program.inferred_from,
+    )
 }
 
 fn program(path: &RepoPath, confidence: Confidence, signal: &str) -> Candidate {

@@ -5,6 +5,7 @@ use super::walk::Folder;
 use crate::core::wording::is_one_of;
 use crate::repo::snapshot::File;
 
+pub(super) const DECISIONS: &str = "adr_directory";
 const DECISION_FOLDERS: &str = "rfcs proposals enhancements adr adrs decisions decision-records \
     architecture-decisions architecture-decision-records";
 const PAGE_EXTENSIONS: &str = "md mdx rst adoc txt";
@@ -23,7 +24,7 @@ pub(super) fn is_page(file: &File) -> bool {
 fn decisions(folder: &Folder<'_>) -> Option<Candidate> {
     let is_named = is_one_of(DECISION_FOLDERS, &folder.path.name().to_lowercase());
     (is_named && folder.all.iter().any(|file| is_page(file)))
-        .then(|| Candidate::declared(&folder.path, Role::Decisions, "adr_directory"))
+        .then(|| Candidate::declared(&folder.path, Role::Decisions, DECISIONS))
 }
 
 fn schema(folder: &Folder<'_>) -> Option<Candidate> {

@@ -81,6 +81,11 @@ impl<'r> Registered<'r> {
         self.by_path.contains_key(path) || self.mentioned.contains(path)
     }
 
+    /// Whether the registry has settled `path`, by an entry or by dismissing it.
+    pub fn accounts_for(&self, path: &RepoPath) -> bool {
+        self.has(path) || self.is_dismissed(path) || self.covering_content(path).is_some()
+    }
+
     /// The id of an entry that includes all of `path`.
     pub fn covering(&self, path: &RepoPath) -> Option<&'r str> {
         let nearest = self.entries_over(path).next();

@@ -132,6 +132,29 @@ impl<'s> Folder<'s> {
         files.filter(move |file| is_one_of(extensions, file.path.extension()))
     }
 
+    /// The first of the named files that is here and holds the words given with its name.
+    pub fn first_holding(&self, names_and_words: &[(&str, &str)]) -> Option<&'s File> {
+        names_and_words.iter().find_map(|(name, words)| {
+            let file = self.file(name)?;
+            (words.is_empty() || self.text(file).contains(words)).then_some(file)
+        })
+    }
+
+    /// Whether there is a file or folder at this path from here.
+    pub fn has_below(&self, relative: &str) -> bool {
+        let path = self.path.child(relative);
+        self.exists(&path) || !self.files_below(&path).is_empty()
+    }
+
+    pub fn subfolders(&self) -> Vec<RepoPath> {
+        let start = self.name_start();
+        let mut names: Vec<&str> = (self.all.iter())
+            .filter_map(|file| Some(file.path[start..].split_once('/')?.0))
+            .collect();
+        names.dedup();
+        names.iter().map(|name| self.path.child(name)).collect()
+    }
+
     /// Whether there is such a file, in any folder of the project.
     pub fn exists(&self, path: &RepoPath) -> bool {
         self.reader.scope.snapshot.file(path).is_some()

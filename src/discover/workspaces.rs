@@ -71,7 +71,7 @@ fn read(folder: &Folder<'_>, file: &File) -> Option<Workspace> {
 }
 
 /// A malformed pattern names no member, here as in the build tool.
-fn compile(patterns: &[RepoPath]) -> Option<GlobSet> {
+pub(super) fn compile(patterns: &[RepoPath]) -> Option<GlobSet> {
     let globs = patterns.iter().filter_map(|pattern| {
         GlobBuilder::new(pattern)
             .literal_separator(true)

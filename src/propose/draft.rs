@@ -13,7 +13,7 @@ use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 use crate::core::text::{one_line, printable};
 use crate::core::wording::{count, some_of};
-use crate::discover::{Candidate, Digesting};
+use crate::discover::{Candidate, Digesting, Role};
 use crate::evidence::digest::{Scope, Strategy};
 use crate::registry::{Field, Status, TODO};
 use crate::repo::authorship::{self, Committer};
@@ -126,6 +126,9 @@ fn fields(candidate: &Candidate) -> Vec<(Field, Json)> {
             Field::Interface,
             interface.iter().map(|kind| kind.name()).collect(),
         ));
+    } else if candidate.role == Role::Versions {
+        // Bots raise versions every day, and nobody would confirm each one.
+        fields.push((Field::DriftStrategy, Strategy::Temporal.name().into()));
     } else if !candidate.is_file && !candidate.role.is_exact() {
         // Under the default strategy, a folder of code would drift with every commit.
         fields.push((Field::DriftStrategy, Strategy::Outline.name().into()));

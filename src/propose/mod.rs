@@ -144,11 +144,7 @@ fn first_registry(
 
 impl Proposals {
     fn take(&mut self, mut discovery: Discovery, now: ProjectState<'_>, options: &Options) {
-        let kept = options
-            .limit
-            .unwrap_or(usize::MAX)
-            .min(discovery.candidates.len());
-        self.deferred = discovery.candidates.split_off(kept).len();
+        self.deferred = discovery.cap(options.limit.unwrap_or(usize::MAX));
         // A hook has no time to read interfaces, and an older registry cannot name them.
         let is_format_1_2 = !now.registry.exists() || now.registry.settings.is_format_1_2;
         if is_format_1_2 && !options.shadow {

@@ -37,8 +37,17 @@ pub(super) fn choose(candidates: &mut [Candidate], scope: &Scope<'_>, budget: &B
         }
         candidate.digesting = Digesting {
             interface: interface.to_vec(),
-            ignores_additions: interface == SYMBOLS || candidate.role == Role::Migrations,
+            ignores_additions: ignores_additions(candidate, interface),
         };
+    }
+}
+
+/// A new migration, model or job is everyday work. A new route is something to look at.
+fn ignores_additions(candidate: &Candidate, interface: &[InterfaceKind]) -> bool {
+    match candidate.role {
+        Role::Migrations => true,
+        Role::Part => !candidate.is_file && interface != ROUTES,
+        _ => interface == SYMBOLS,
     }
 }
 
@@ -59,6 +68,8 @@ fn interface_of(
             SYMBOLS
         }
         Role::Package | Role::Program | Role::Folder => SERVICE,
+        Role::Part if candidate.is_api_types() => SYMBOLS,
+        Role::Part if candidate.likely_kind() == Some(Kind::Api) => ROUTES,
         _ => return &[],
     };
     if count(kinds) > 0 { kinds } else { &[] }
