@@ -107,6 +107,9 @@ pub(super) fn kind(manifest: &Manifest<'_>) -> Option<Kind> {
     if folder.has_any("dbt_project.yml") {
         return Some(Kind::Data);
     }
+    if folder.has_any("Pulumi.yaml cdk.json") {
+        return Some(Kind::Infrastructure);
+    }
     if let Some((kind, _)) = MARKS.iter().find(|(_, mark)| manifest.text.contains(mark)) {
         return Some(*kind);
     }

@@ -41,7 +41,10 @@ const WORDS: [(Aside, &str); 6] = [
 /// Names that mark a folder only when they are all of its name.
 const NAMES: [(Aside, &str); 6] = [
     (Aside::Tests, "it cypress perf"),
-    (Aside::Examples, "showcase cookbook sandboxes"),
+    (
+        Aside::Examples,
+        "showcase cookbook sandboxes getting-started",
+    ),
     (
         Aside::Vendored,
         "third_party third-party 3rdparty 3rd_party external extern deps godeps pods site-packages",

@@ -80,7 +80,7 @@ pub struct Candidate {
     /// What it is, where that does not follow from its role. Ask [`Self::likely_kind`].
     pub kind: Option<Kind>,
     pub(super) package: Option<Package>,
-    /// What its own manifest calls it.
+    /// What its own manifest calls it. For a part, the name of its package's folder.
     pub(super) name: Option<String>,
     /// `depends_on`, as its manifest spells it.
     pub(super) dependencies: Vec<Dependency>,

@@ -1,6 +1,7 @@
 //! Folders that are deployed or installed by themselves, and have no build manifest to say so.
 
 use super::candidate::{Candidate, Confidence, Role};
+use super::folders::{is_deployment, is_docs};
 use super::walk::{Folder, is_source};
 use crate::core::path::RepoPath;
 use crate::core::wording::is_one_of;
@@ -37,12 +38,15 @@ pub(super) fn detect(folder: &Folder<'_>) -> Vec<Candidate> {
     if folder.path.is_root() {
         return Vec::new();
     }
+    // A home of services is not one of them, even with a recipe that they share.
+    if is_one_of(SERVICE_HOMES, &folder.path) {
+        return beside_services(folder);
+    }
     let signal = recipe(folder)
         .or_else(|| image(folder))
         .or_else(|| function(folder));
     let mut found = Vec::from_iter(signal.map(|signal| service(&folder.path, signal)));
     found.extend(stack(folder));
-    found.extend(beside_services(folder));
     found
 }
 
@@ -59,17 +63,20 @@ fn recipe<'s>(folder: &Folder<'s>) -> Option<&'s str> {
 
 /// An image with no code of its own, such as a database with its settings.
 fn image<'s>(folder: &Folder<'s>) -> Option<&'s str> {
-    let home = folder.path.parent();
-    if !is_one_of(SERVICE_HOMES, home.name()) && !home.is_root() {
-        return None;
-    }
     let mut names = folder.files.iter().map(|file| file.path.name());
-    names.find(|name| is_container_file(name) && !is_container_folder(folder))
+    let recipe = names.find(|name| is_container_file(name))?;
+    let path = &folder.path;
+    let stands_alone = path.folder().is_empty()
+        && !(is_container_folder(folder) || is_deployment(path) || is_docs(path))
+        && folder.all.len() == folder.files.len();
+    (stands_alone || is_one_of(SERVICE_HOMES, path.parent().name())).then_some(recipe)
 }
 
 fn is_container_file(name: &str) -> bool {
-    name.split('.')
-        .any(|piece| is_one_of("Dockerfile Containerfile", piece))
+    let kinds = ["Dockerfile", "Containerfile"];
+    kinds
+        .iter()
+        .any(|kind| name.starts_with(kind) || name.ends_with(kind))
 }
 
 fn is_container_folder(folder: &Folder<'_>) -> bool {
@@ -114,9 +121,6 @@ fn stack(folder: &Folder<'_>) -> Option<Candidate> {
 
 /// Where most subfolders build an image, the rest are the settings for images that others built.
 fn beside_services(folder: &Folder<'_>) -> Vec<Candidate> {
-    if !is_one_of(SERVICE_HOMES, &folder.path) {
-        return Vec::new();
-    }
     let mut built = 0;
     let mut configured = Vec::new();
     let subfolders = folder.subfolders();

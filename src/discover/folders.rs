@@ -5,7 +5,7 @@ use super::walk::{Folder, is_source};
 use crate::core::path::RepoPath;
 use crate::core::wording::is_one_of;
 
-pub(super) const SOURCE_FOLDERS: &str =
+const SOURCE_FOLDERS: &str =
     "src lib libs app apps pkg packages cmd internal modules services components";
 const DOC_FOLDERS: &str = "docs doc documentation site website";
 const DEPLOY_WORDS: &str =

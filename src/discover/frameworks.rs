@@ -148,7 +148,7 @@ const OPERATOR: &[Layout] = &[
         Kind::Service,
         "webhooks {internal,pkg}/{webhook,webhooks}",
     ),
-    main("rbac", Kind::Infrastructure, "config/rbac"),
+    main("rbac", Kind::Infrastructure, "config/rbac config/*/rbac"),
 ];
 const AIRFLOW: &[Layout] = &[
     main("dags", Kind::Data, "dags"),
@@ -174,14 +174,15 @@ const SERVER: &[Layout] = &[
     ),
     main("jobs", Kind::Service, "**/{jobs,Jobs,workers}"),
     lesser("models", Kind::Data, "**/{model,domain,schema}"),
-    lesser("routes", Kind::Api, "**/handlers"),
+    lesser("routes", Kind::Api, "**/{handlers,blueprints}"),
     lesser("services", Kind::Library, "**/{service,services,Services}"),
 ];
+pub(super) const ANY_SERVER: &str = "server";
 const SERVERS: &str = "express fastify @nestjs/core koa hono @hapi/hapi @adonisjs/core fastapi \
     flask Flask litestar github.com/gin-gonic/gin github.com/labstack/echo/v4 \
     github.com/go-chi/chi/v5 github.com/gofiber/fiber/v2 github.com/gorilla/mux axum actix-web \
     rocket spring-boot-starter-web spring-boot-starter-webmvc spring-boot-starter-webflux \
-    io.quarkus io.micronaut ktor-server-core Microsoft.NET.Sdk.Web sinatra slim/slim";
+    quarkus-rest micronaut-http-server ktor-server-core Microsoft.NET.Sdk.Web sinatra slim/slim";
 const OPERATOR_KITS: &str = "sigs.k8s.io/controller-runtime k8s.io/apiextensions-apiserver \
     k8s.io/code-generator";
 
@@ -208,7 +209,7 @@ pub(super) const FRAMEWORKS: [Framework; 11] = [
     framework("operator", Sign::Dependency(OPERATOR_KITS), OPERATOR),
     framework("airflow", Sign::Path("dags"), AIRFLOW),
     framework("dbt", Sign::Path("dbt_project.yml"), DBT),
-    framework("server", Sign::Dependency(SERVERS), SERVER),
+    framework(ANY_SERVER, Sign::Dependency(SERVERS), SERVER),
 ];
 
 /// `lib/shop`, beside `lib/shop_web`.

@@ -109,10 +109,9 @@ fn compiled_source(file: &File, all: &[Candidate], reader: &Reader<'_>) -> Optio
     sources.peek()?;
     let title = format!("\"{}\"", Info::of(file, reader).title?);
     let titled = sources.filter(|source| {
-        let mut files = reader.scope.named(source.path.clone()).into_iter();
-        files.any(|file| {
-            is_one_of("tsp smithy", file.path.extension()) && reader.text(file).contains(&title)
-        })
+        let files = reader.scope.named(source.path.clone()).into_iter();
+        let mut written = files.filter(|file| is_one_of("tsp smithy", file.path.extension()));
+        written.any(|file| reader.text(file).contains(&title))
     });
     only(titled).map(|source| source.path.clone())
 }

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::candidate::{Candidate, Role};
 use super::infrastructure;
+use super::package::Ecosystem;
 use crate::core::wording::{is_one_of, name_words};
 use crate::registry::{Entry, Kind, Registry};
 
@@ -12,11 +13,11 @@ const VAGUE: &str = "src lib app apps pkg cmd internal modules services componen
     migration proto protos schema schemas openapi swagger asyncapi chart helm terraform \
     template dev prod prd stg staging test production main docs index spec bases";
 /// Parents that add nothing to a name.
-const SILENT: &str = "src main resources java kotlin packages crates data db database \
-    infrastructure proto protos services apps libs lib pkg internal config priv repo \
-    environments envs";
-/// Between a package and its part, these say only what every project of the framework says.
-const SILENT_ABOVE_PARTS: &str = "app http pages";
+const SILENT: &str = "src main common-main resources java kotlin packages crates data db \
+    database infrastructure proto protos services apps libs lib pkg internal config priv repo \
+    environments envs deployments";
+/// Where a contract is kept says nothing of what it is for.
+const SILENT_ABOVE_CONTRACTS: &str = "schema schemas docs doc spec specs openapi swagger";
 const MAX_PARENTS: usize = 4;
 
 pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
@@ -34,7 +35,8 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
             *uses.entry(candidate.id.clone()).or_default() += 1;
         }
         for (candidate, parents) in candidates.iter_mut().zip(&mut parent_counts) {
-            if uses[&candidate.id] > 1 || taken.contains(&candidate.id) {
+            let is_shared = uses[&candidate.id] > 1 && !candidate.path.is_root();
+            if is_shared || taken.contains(&candidate.id) {
                 *parents += 1;
                 candidate.id = spelled(candidate, *parents);
             }
@@ -54,10 +56,14 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
 
 fn spelled(candidate: &Candidate, extra_parents: usize) -> String {
     let Some(own) = own_name(candidate) else {
-        // The root has no parent to tell it from a folder that has the project's name.
         let name = project_name(candidate).filter(|_| extra_parents == 0);
         return name.unwrap_or_else(|| "root".into());
     };
+    // A framework names its layers, so only the package tells whose they are.
+    if candidate.role == Role::Part && extra_parents == 0 && !is_version(&own) {
+        let package = candidate.name.as_deref().map(tidy).unwrap_or_default();
+        return without_repeats(&format!("{package}-{own}"));
+    }
     let mut wanted = extra_parents + usize::from(needs_parent(candidate, &own));
     let mut names = vec![own];
     for parent in candidate.path.segments().rev().skip(1).map(tidy) {
@@ -71,7 +77,11 @@ fn spelled(candidate: &Candidate, extra_parents: usize) -> String {
         wanted -= usize::from(!is_version(&parent));
         names.push(parent);
     }
-    if names.iter().all(|name| is_version(name)) {
+    // `api/api` must differ from `api` by more than a number.
+    let says_nothing_more = names[1..].contains(&names[0]);
+    if extra_parents > 0 && says_nothing_more {
+        names.insert(0, what_it_is(candidate));
+    } else if names.iter().all(|name| is_version(name)) {
         names.push(what_it_is(candidate));
     }
     names.reverse();
@@ -86,8 +96,9 @@ fn own_name(candidate: &Candidate) -> Option<String> {
     }
     let name = match (candidate.role, name) {
         (Role::Versions, _) => "versions",
-        (Role::Migrations, "migrate") => "migrations",
+        (Role::Migrations, "migrate" | "alembic") => "migrations",
         (Role::Migrations, "structure") => "schema",
+        (Role::Contract, _) if name.starts_with("openapi3") => "openapi",
         (Role::Part, "js" | "javascript") => "frontend",
         (Role::Part, "router") => "routes",
         (Role::Part, "app") if candidate.inferred_from.ends_with("routes") => "pages",
@@ -107,16 +118,20 @@ fn project_name(root: &Candidate) -> Option<String> {
 
 fn needs_parent(candidate: &Candidate, own: &str) -> bool {
     let is_environment = infrastructure::is_root(candidate) && !own.contains('-');
-    // A framework names its layers, so only the package tells whose they are.
-    let is_layer = candidate.role == Role::Part
-        && !is_one_of("django_app large_module", &candidate.inferred_from);
-    is_one_of(VAGUE, own) || is_version(own) || is_environment || is_layer
+    // People say a Gradle project's whole path, as in `:feature:search`.
+    let is_gradle = candidate.ecosystem() == Some(Ecosystem::Gradle);
+    let is_nested = is_gradle
+        && candidate
+            .name
+            .as_ref()
+            .is_some_and(|name| name.contains('/'));
+    is_one_of(VAGUE, own) || is_version(own) || is_environment || is_nested
 }
 
 fn is_silent(candidate: &Candidate, parent: &str) -> bool {
     parent.is_empty()
         || is_one_of(SILENT, parent)
-        || (candidate.role == Role::Part && is_one_of(SILENT_ABOVE_PARTS, parent))
+        || (candidate.role == Role::Contract && is_one_of(SILENT_ABOVE_CONTRACTS, parent))
 }
 
 /// Such as `v1beta1`, `2024-10` or `3-1`.

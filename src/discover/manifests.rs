@@ -82,6 +82,7 @@ fn read(folder: &Folder<'_>, file: &File, ecosystem: Ecosystem) -> Candidate {
         (Ecosystem::Gradle, _) => manifest.gradle(),
         (Ecosystem::Maven, _) => manifest.maven(),
         (Ecosystem::DotNet, _) => manifest.dotnet(),
+        (_, "Gemfile") => manifest.gemfile(),
         _ => Package::plain(ecosystem),
     };
     Candidate {
@@ -184,6 +185,14 @@ impl Manifest<'_> {
             is_product: (declares_package && !only_gathers) || !configures_tools,
             is_published: about::description(self).is_some(),
             ..Package::plain(Ecosystem::Python)
+        }
+    }
+
+    /// A mobile app has one only to install its release tools.
+    fn gemfile(&self) -> Package {
+        Package {
+            is_product: !self.mentions(&["fastlane", "cocoapods"]) || self.folder.has_below("lib"),
+            ..Package::plain(Ecosystem::Other)
         }
     }
 

@@ -75,7 +75,7 @@ const DETECTORS_SINCE_1_2: [Detector; 3] =
 /// What discovery may go by.
 #[derive(Clone, Copy, PartialEq)]
 enum Signals {
-    /// A registry in an older format keeps its verdicts, so C1 must find nothing new in its project.
+    /// A registry in an older format keeps its verdicts, so C1 must find nothing new for it.
     Before1_2,
     All,
 }

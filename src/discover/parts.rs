@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::candidate::{Candidate, Confidence, Role};
-use super::folders::{SOURCE_FOLDERS, is_docs};
-use super::frameworks::{FRAMEWORKS, Framework, Layout, Places, Sign};
+use super::folders::is_docs;
+use super::frameworks::{ANY_SERVER, FRAMEWORKS, Framework, Layout, Places, Sign};
 use super::manifests::manifests_in;
 use super::sizes::Sizes;
 use super::walk::Folder;
@@ -27,10 +27,12 @@ const MAX_PARTS_OF_A_LAYOUT: usize = 12;
 /// For a folder that is not where a framework puts it, but only has the name or the shape.
 const MIN_SOURCE_FILES: usize = 3;
 const MIN_MODULE_FILES: usize = 25;
-const MIN_MODULE_PERCENT: usize = 8;
+const MIN_MODULE_PERCENT: usize = 6;
 /// A folder with this much of the code is the package, rather than one of its modules.
 const MAX_MODULE_PERCENT: usize = 55;
-const NO_MODULES: &str = "util utils common shared helpers types client clients vendor public";
+const SOURCE_ROOTS: &str = "src lib app pkg internal";
+const NO_MODULES: &str = "util utils common shared helpers types client client-go public static \
+    spec priv db database cmd config";
 
 /// `found` is in order of path, and stays so.
 pub(super) fn add(found: &mut Vec<Candidate>, folders: &[Folder<'_>], sizes: &Sizes<'_>) {
@@ -110,9 +112,17 @@ impl<'a> Finder<'a> {
                 Sign::Path(paths) => paths.split(' ').any(|path| home.has_below(path)),
                 Sign::Dependency(names) => names.split(' ').any(|any| dependencies.contains(any)),
             };
-            if is_used && self.is_project(home) {
-                let layouts = framework.layouts.iter();
-                parts.extend(layouts.flat_map(|layout| self.laid_out(home, framework, layout)));
+            if !is_used || !self.is_project(home) {
+                continue;
+            }
+            let layouts = framework.layouts.iter();
+            let own: Vec<Candidate> = layouts
+                .flat_map(|layout| self.laid_out(home, framework, layout))
+                .collect();
+            // With no routes, it only borrows a server, and its `models` may be anything.
+            let has_routes = own.iter().any(|part| part.kind == Some(Kind::Api));
+            if has_routes || framework.name != ANY_SERVER {
+                parts.extend(own);
             }
         }
         parts
@@ -141,9 +151,12 @@ impl<'a> Finder<'a> {
         };
         places.sort_by_key(|path| Reverse(self.sizes.of(path)));
         places.truncate(MAX_PARTS_OF_A_LAYOUT);
+        // A Django app has a name of its own.
+        let is_layer = layout.name != "app" && home.path.name() != "src";
         let parts = places.into_iter().map(|path| Candidate {
             is_file: home.exists(&path),
             kind: Some(layout.kind),
+            name: is_layer.then(|| home.path.name().to_owned()),
             ..Candidate::new(path, Role::Part, layout.confidence, &signal)
         });
         parts.collect()
@@ -224,7 +237,7 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let percent = size * 100 / self.sizes.of_project();
-            if percent > MAX_MODULE_PERCENT || is_one_of(SOURCE_FOLDERS, path.name()) {
+            if percent > MAX_MODULE_PERCENT || is_one_of(SOURCE_ROOTS, path.name()) {
                 self.large_modules(&path, modules);
             } else if percent >= MIN_MODULE_PERCENT && !is_one_of(NO_MODULES, path.name()) {
                 modules.push(Candidate {

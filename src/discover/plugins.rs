@@ -65,10 +65,14 @@ fn package(folder: &Folder<'_>) -> Option<Candidate> {
         "project.json" if folder.text(file).contains("\"application\"") => Some(Kind::Application),
         _ => None,
     };
+    let ecosystem = match name {
+        "Pipfile" => Ecosystem::Python,
+        _ => Ecosystem::Other,
+    };
     Some(Candidate {
         kind,
         description: description(folder, file),
-        package: Some(Package::plain(Ecosystem::Other)),
+        package: Some(Package::plain(ecosystem)),
         ..Candidate::declared(&folder.path, Role::Package, name)
     })
 }

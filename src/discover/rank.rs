@@ -40,6 +40,7 @@ impl Group {
         match candidate.role {
             _ if candidate.confidence == Confidence::Low => Self::Guesses,
             Role::Package | Role::Folder if is_docs(&candidate.path) => Self::Documentation,
+            Role::Package if candidate.path.is_within("tools") => Self::Programs,
             Role::Package | Role::Program if is_run || candidate.path.is_root() => Self::Deployed,
             Role::Package => Self::Libraries,
             Role::Program if is_sure => Self::Libraries,
@@ -110,8 +111,9 @@ fn weights(candidates: &[Candidate]) -> Vec<usize> {
     let mut weights = Vec::new();
     for candidate in candidates {
         let users = dependents.get(candidate.path.as_str()).unwrap_or(&0);
-        // A part that is one file is there because everything goes through it.
-        let is_hub = candidate.role == Role::Part && candidate.is_file;
+        // A router or a settings package is small, but everything goes through it.
+        let is_hub = candidate.role == Role::Part
+            && (candidate.is_file || candidate.inferred_from.ends_with("_project"));
         let own = candidate.size + users * FILES_PER_DEPENDENT;
         weights.push(if is_hub { usize::MAX } else { own });
     }

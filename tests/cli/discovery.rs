@@ -1,3 +1,7 @@
+mod parts;
+mod ranking;
+mod signals;
+
 use crate::support::*;
 
 const DRAFT: &str = ".sot/registry.proposed.yaml";
@@ -217,7 +221,7 @@ fn the_draft_holds_hints_as_comments_and_is_never_lost() {
             &repo.json(&format!("consult list --registry {DRAFT}"))["entries"],
             "id"
         ),
-        ["a: b", "no"]
+        ["a-b", "no"]
     );
     assert_eq!(repo.findings(&format!("--proposal {DRAFT}"))[0], "!S1:todo");
     assert_eq!(
