@@ -222,6 +222,9 @@ pub(super) fn resolve(found: &mut [Candidate], workspaces: &[Workspace]) {
     let packages = Packages::new(found, workspaces);
     let resolved: Vec<_> = found.iter().map(|user| packages.used_by(user)).collect();
     for (candidate, depends_on) in found.iter_mut().zip(resolved) {
+        for used in &depends_on {
+            log::debug!("{} depends on {}", candidate.location(), used.as_folder());
+        }
         candidate.depends_on = depends_on;
     }
 }

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::{Candidate, Role};
+use super::contracts::Format;
 use super::infrastructure::{self, ENVIRONMENT_FOLDERS};
 use super::registered::Registered;
 use crate::core::path::RepoPath;
@@ -13,6 +14,7 @@ use crate::evidence::location::has_wildcard;
 
 const ENVIRONMENTS: &str = "prod production prd staging stage stg dev development qa uat \
     sandbox integration preprod nonprod";
+const MIN_SCATTERED_CONTRACTS: usize = 6;
 const MIN_MIGRATION_FOLDERS: usize = 3;
 /// Where a mobile or desktop app keeps the shell for each platform.
 const PLATFORMS: &str = "android ios macos linux windows";
@@ -26,6 +28,7 @@ pub(super) fn apply(found: &mut Vec<Candidate>, registered: &Registered<'_>) {
         inner_modules,
         environments,
         migrations,
+        scattered_contracts,
         platform_shells,
         source_folders,
     ];
@@ -57,6 +60,7 @@ fn fold(found: &mut Vec<Candidate>, whole: &RepoPath, members: &[RepoPath]) {
     };
     let stand_in = Candidate {
         path: whole.clone(),
+        is_file: false,
         ..first.clone()
     };
     let at = found.partition_point(|candidate| candidate.path < *whole);
@@ -170,6 +174,23 @@ fn migrations(shown: &Shown<'_>) -> Groups {
             .with_role(Role::Migrations)
             .filter(|any| any.path.is_within(&home) && any.path.name() == pattern.name());
         folders.len() >= MIN_MIGRATION_FOLDERS && namesakes.count() == folders.len()
+    });
+    groups
+}
+
+/// One API's protobuf files, where each has a folder to itself and its generated code.
+fn scattered_contracts(shown: &Shown<'_>) -> Groups {
+    let mut groups = Groups::new();
+    for file in shown.with_role(Role::Contract).filter(|any| any.is_file) {
+        if file.inferred_from == Format::Protobuf.signal() {
+            add(&mut groups, file.path.parent().parent(), file);
+        }
+    }
+    groups.retain(|home, files| {
+        let mut inside = shown.0.values().filter(|any| any.path.is_within(home));
+        files.len() >= MIN_SCATTERED_CONTRACTS
+            && !home.is_root()
+            && inside.all(|any| matches!(any.role, Role::Contract | Role::Folder))
     });
     groups
 }

@@ -17,7 +17,8 @@ const SILENT: &str = "src main common-main resources java kotlin packages crates
     database infrastructure proto protos services apps libs lib pkg internal config priv repo \
     environments envs deployments";
 /// Where a contract is kept says nothing of what it is for.
-const SILENT_ABOVE_CONTRACTS: &str = "schema schemas docs doc spec specs openapi swagger";
+const SILENT_ABOVE_CONTRACTS: &str = "schema schemas docs doc spec specs openapi swagger \
+    openapi-spec";
 const MAX_PARENTS: usize = 4;
 
 pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry) {
@@ -79,7 +80,8 @@ fn spelled(candidate: &Candidate, extra_parents: usize) -> String {
     }
     // `api/api` must differ from `api` by more than a number.
     let says_nothing_more = names[1..].contains(&names[0]);
-    if extra_parents > 0 && says_nothing_more {
+    let is_bare_part = candidate.role == Role::Part && names.len() == 1;
+    if extra_parents > 0 && (says_nothing_more || is_bare_part) {
         names.insert(0, what_it_is(candidate));
     } else if names.iter().all(|name| is_version(name)) {
         names.push(what_it_is(candidate));

@@ -26,6 +26,7 @@ const MAX_NAMESAKES: usize = 2;
 const MAX_PARTS_OF_A_LAYOUT: usize = 12;
 /// For a folder that is not where a framework puts it, but only has the name or the shape.
 const MIN_SOURCE_FILES: usize = 3;
+const MIN_LAYER_PERCENT: usize = 2;
 const MIN_MODULE_FILES: usize = 25;
 const MIN_MODULE_PERCENT: usize = 6;
 /// A folder with this much of the code is the package, rather than one of its modules.
@@ -185,6 +186,8 @@ impl<'a> Finder<'a> {
         }
         // Only a layer that holds most of its kind stands for them.
         let mut places = self.outermost(places);
+        let whole = self.sizes.of(&home.path);
+        places.retain(|path| self.sizes.of(path) * 100 >= whole * MIN_LAYER_PERCENT);
         if places.len() > MAX_NAMESAKES {
             let total: usize = places.iter().map(|path| self.sizes.of(path)).sum();
             places.retain(|path| self.sizes.of(path) * 2 > total);

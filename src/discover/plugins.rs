@@ -33,7 +33,7 @@ const PACKAGES: [(&str, &str); 14] = [
     ("dbt_project.yml", ""),
     ("project.json", "\"projectType\""),
     ("jsr.json", ""),
-    ("Pipfile", ""),
+    ("Pipfile", "[packages]\n"),
     ("project.clj", ""),
     ("deps.edn", ""),
     ("rebar.config", ""),

@@ -1,3 +1,4 @@
+mod dependencies;
 mod parts;
 mod ranking;
 mod signals;

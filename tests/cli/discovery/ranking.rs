@@ -158,3 +158,15 @@ fn ids_are_those_that_a_person_would_choose() {
         ]
     );
 }
+
+#[test]
+fn scattered_protobuf_files_are_one_api() {
+    let repo = tree(&[("go.mod", "")]);
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        repo.write(
+            &format!("pkg/rpc/{name}/{name}.proto"),
+            format!("message {name} {{}}"),
+        );
+    }
+    assert_eq!(locations(&repo, "detect-propose"), ["./", "pkg/rpc/"]);
+}
