@@ -86,7 +86,9 @@ fn is_container_folder(folder: &Folder<'_>) -> bool {
 fn function(folder: &Folder<'_>) -> Option<&'static str> {
     let home = folder.path.parent();
     let is_hosted = home.folder().is_empty() || is_one_of(FUNCTION_HOSTS, home.parent().name());
-    if !is_one_of(FUNCTION_HOMES, home.name()) && !(home.name() == "functions" && is_hosted) {
+    let holds_functions =
+        is_one_of(FUNCTION_HOMES, home.name()) || (home.name() == "functions" && is_hosted);
+    if !holds_functions {
         return None;
     }
     let sources = folder.files.iter().filter(|file| is_source(file));
