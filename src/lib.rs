@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod backstage;
 mod claims;
 mod cli;
 mod confirm;

@@ -1,14 +1,13 @@
-# A draft from `sot detect-propose --write-proposal`. Nothing here is in force yet.
+# A draft from `sot detect-propose`. Nothing here is in force yet.
 #
-# 1. Delete the entries that you would not keep. To silence one for good, list it at the end:
+# 1. Delete the entries that you would not keep. To silence one for good, list it at the top level:
 #      dismissed: [{path: some/folder/, reason: why it needs no entry}]
-# 2. Fill in kind, owner and description. The other two unfilled fields, last_verified and
-#    provenance_note, are optional: they may simply be deleted, as may added_by and status.
+# 2. Read each kind, owner and description, and fill in those that are marked as yours to do.
+#    last_verified, provenance_note, added_by and status are optional, and may simply be deleted.
 # 3. Check it:   sot verify --proposal .sot/registry.proposed.yaml
 # 4. Adopt it:   mv .sot/registry.proposed.yaml .sot/registry.yaml
 #                sot confirm --all --note "first review"
 #
-# Comments are hints from manifests, CODEOWNERS and history. None of them is a decision.
+# Comments say where words were copied from, or give hints. None of them is a decision.
 # {{coverage}}
 schema_version: "1.2"
-entries:{{entries}}

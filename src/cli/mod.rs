@@ -9,6 +9,7 @@ mod confirm;
 mod consult;
 mod global;
 mod hooks;
+mod interview;
 mod logging;
 mod manual;
 mod output;

@@ -6,12 +6,13 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use super::global::Global;
+use super::interview;
 use super::output::Output;
 use crate::core::error::Result;
 use crate::core::wording::count;
 use crate::output::human;
 use crate::output::proposals::{self as report, Extras};
-use crate::propose::{self, Options, Proposals, Search};
+use crate::propose::{self, Fix, Options, Origin, Proposals, Search};
 use crate::registry::workspace;
 use crate::repo::qdrant::Qdrant;
 use crate::search::index;
@@ -20,9 +21,13 @@ use crate::search::index;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  sot detect-propose --write-proposal       Draft a first registry
+  sot detect-propose --interactive          Decide on each candidate, a key at a time
+  sot detect-propose --write-proposal --from backstage,codeowners,manifest
+                                            Draft a first registry from what is already written
   sot detect-propose                        See what drifted and what is new
-  sot detect-propose --patch | git apply    Take up moves and new candidates")]
+  sot detect-propose --patch | git apply    Take up moves and new candidates
+  sot detect-propose --patch --fix owners,gone | git apply
+                                            Also take up renamed teams and deleted components")]
 pub struct DetectPropose {
     #[command(subcommand)]
     action: Option<Action>,
@@ -44,7 +49,20 @@ pub struct DetectPropose {
     /// With no registry yet, write a draft to .sot/registry.proposed.yaml
     #[arg(long, global = true)]
     write_proposal: bool,
-    /// Let --write-proposal replace an existing draft
+    /// Go through the candidates on a terminal, into the draft or, with a registry, a patch
+    #[arg(
+        long,
+        global = true,
+        conflicts_with_all = ["write_proposal", "patch", "fix", "drift_only", "shadow"]
+    )]
+    interactive: bool,
+    /// Copy what people already wrote. Where two disagree, the first that is named wins
+    #[arg(long, global = true, value_name = "ORIGINS", value_delimiter = ',')]
+    from: Vec<Origin>,
+    /// Add to the proposal what it would not do unasked
+    #[arg(long, global = true, value_name = "FIXES", value_delimiter = ',')]
+    fix: Vec<Fix>,
+    /// Let --write-proposal or --interactive replace an existing draft
     #[arg(long, global = true)]
     force: bool,
     /// Print the proposal as a diff for `git apply`
@@ -81,6 +99,7 @@ impl DetectPropose {
         match self.action {
             Some(Action::Reindex) if self.no_reindex => Ok(skip_reindex(global)),
             Some(Action::Reindex) => reindex(global),
+            _ if self.interactive => interview::run(global, &self.options()),
             Some(Action::Run) | None => self.propose(global),
         }
     }
@@ -94,11 +113,19 @@ impl DetectPropose {
         let output = if global.json {
             Output::json(&report::to_json(&proposals, extras))
         } else if self.patch {
-            patch(&proposals)
+            patch(&proposals).warn(self.beside_patch(&proposals))
         } else {
             Output::text(report::to_text(&proposals, extras))
         };
         Ok(output.warn(report::warnings(&proposals)))
+    }
+
+    /// What a catalog or a fix has to say would otherwise go unseen behind the diff.
+    fn beside_patch(&self, proposals: &Proposals) -> String {
+        if self.from.is_empty() && self.fix.is_empty() {
+            return String::new();
+        }
+        human::findings(proposals.invalid_descriptors()) + &report::remarks(proposals)
     }
 
     fn options(&self) -> Options {
@@ -114,7 +141,14 @@ impl DetectPropose {
         } else {
             Search::WhenDue
         };
+        let from = match self.from.as_slice() {
+            [] if self.interactive => &Origin::ALL,
+            named => named,
+        };
         Options {
+            from: from.to_vec(),
+            fixes: self.fix.clone(),
+            interactive: self.interactive,
             limit,
             write_proposal: self.write_proposal,
             force: self.force,

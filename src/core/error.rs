@@ -39,6 +39,7 @@ pub enum ErrorCode {
     NoRegistry,
     NoSnapshot,
     NoState,
+    NoTerminal,
     NotInSnapshot,
     NotSet,
     NoteRequired,

@@ -23,6 +23,7 @@ pub enum Level {
 pub enum FindingKind {
     Absent,
     BadConfirmation,
+    BadDescriptor,
     BadRule,
     Broken,
     Changed,
@@ -36,6 +37,7 @@ pub enum FindingKind {
     RecipeChanged,
     Removed,
     ReservedStrategy,
+    Retired,
     SkippedNoBaseline,
     Timeout,
     Todo,
@@ -77,6 +79,9 @@ pub struct Finding {
     pub interface: Option<InterfaceChange>,
     /// What a page names that is not there.
     pub reference: Option<StaleReference>,
+    /// What it has in common with others of its check that one step would clear as well. A person
+    /// is told of them together.
+    pub cause: Option<String>,
     /// What it is about, free of positions and dates. Two runs share a finding when these agree.
     identity: Vec<String>,
 }
@@ -114,6 +119,7 @@ impl Finding {
             lost: Vec::new(),
             interface: None,
             reference: None,
+            cause: None,
             identity: Vec::new(),
         }
     }
@@ -150,6 +156,13 @@ impl Finding {
     pub fn trigger(self, trigger: impl Into<String>) -> Self {
         Self {
             trigger: Some(trigger.into()),
+            ..self
+        }
+    }
+
+    pub fn cause(self, cause: impl Into<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
             ..self
         }
     }

@@ -93,6 +93,13 @@ impl CheckResult {
         findings: Vec::new(),
     };
 
+    /// For a check that has two parts. It got as far as the further of them.
+    pub fn and(mut self, other: Self) -> Self {
+        self.coverage = self.coverage.min(other.coverage);
+        self.findings.extend(other.findings);
+        self
+    }
+
     pub fn examined(findings: impl IntoIterator<Item = Finding>) -> Self {
         Self {
             coverage: Coverage::Examined,

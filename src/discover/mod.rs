@@ -42,6 +42,7 @@ mod workspaces;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub use self::candidate::{Candidate, Confidence, Digesting, Role};
@@ -111,12 +112,16 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    /// Keeps the `limit` candidates that matter most, and says how many that leaves out.
-    pub fn cap(&mut self, limit: usize) -> usize {
-        let left_out = self.candidates.len().saturating_sub(limit);
-        if left_out > 0 {
-            rank::keep_best(&mut self.candidates, limit);
-        }
+    /// Keeps the `limit` candidates that matter most, besides those that are exempt, and says how
+    /// many that leaves out.
+    pub fn cap(&mut self, limit: usize, is_exempt: impl Fn(&Candidate) -> bool) -> usize {
+        let mut guesses = self.candidates.clone();
+        guesses.retain(|candidate| !is_exempt(candidate));
+        let left_out = guesses.len().saturating_sub(limit);
+        rank::keep_best(&mut guesses, limit);
+        let kept: HashSet<&RepoPath> = guesses.iter().map(|candidate| &candidate.path).collect();
+        self.candidates
+            .retain(|candidate| is_exempt(candidate) || kept.contains(&candidate.path));
         left_out
     }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Pass;
+use crate::backstage::agreement;
 use crate::core::check::{Check, Group, TABLE};
 use crate::core::finding::{Finding, WHOLE_REGISTRY};
 use crate::core::lapse::Lapse;
@@ -55,7 +56,7 @@ const fn checker(check: Check) -> Checker {
         Check::R1 => Own(|pass| r1_locations::run(pass.drift())),
         Check::R2 => Own(urls),
         Check::R3 => Own(|pass| r3_references::run(pass.registry())),
-        Check::R4 => Own(|pass| r4_owners::run(pass.drift())),
+        Check::R4 => Own(|pass| r4_owners::run(pass.drift()).and(agreement::run(pass.now))),
         Check::C1 => Own(unregistered),
         Check::C2 => Own(|pass| c2_orphans::run(pass.now)),
         Check::C3 => Own(|pass| c3_not_superseded::run(pass.drift())),

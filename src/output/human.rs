@@ -67,12 +67,14 @@ struct Cause<'a> {
     check: Check,
     level: Level,
     shared: Shared<'a>,
-    help: &'a str,
+    help: String,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Shared<'a> {
     Kind(FindingKind),
+    /// What the check says that they have in common.
+    Stated(&'a str),
     /// One stale reference in several places, which has the same history in each.
     Repeat {
         detail: &'a str,
@@ -88,17 +90,20 @@ impl<'a> Cause<'a> {
             check: finding.check,
             level: finding.level,
             shared: Shared::of(finding)?,
-            help: &finding.help,
+            help: help_for_any(finding),
         })
     }
 
     fn is_repeat(&self) -> bool {
-        matches!(self.shared, Shared::Repeat { .. })
+        matches!(self.shared, Shared::Repeat { .. } | Shared::Stated(_))
     }
 }
 
 impl<'a> Shared<'a> {
     fn of(finding: &'a Finding) -> Option<Self> {
+        if let Some(cause) = &finding.cause {
+            return Some(Self::Stated(cause));
+        }
         if finding.reference.is_some() {
             return Some(Self::Repeat {
                 detail: &finding.detail,
@@ -112,6 +117,7 @@ impl<'a> Shared<'a> {
             FindingKind::SkippedNoBaseline
                 | FindingKind::Todo
                 | FindingKind::Undated
+                | FindingKind::Overdue
                 | FindingKind::Absent
                 | FindingKind::Changed
         );
@@ -133,7 +139,17 @@ fn as_one(crowd: &[&Finding]) -> String {
     if others.iter().any(|other| other.owner != first.owner) {
         together.owner = None;
     }
+    if others.iter().any(|other| other.help != first.help) {
+        together.help = help_for_any(first);
+    }
     finding(&together)
+}
+
+/// The help, with `ID` where a command ends in the finding's own entry.
+fn help_for_any(finding: &Finding) -> String {
+    finding
+        .help
+        .replace(&format!(" {}`", finding.subject), " ID`")
 }
 
 /// What tells a finding from the others of its crowd.
@@ -141,6 +157,9 @@ fn short_name(finding: &Finding) -> String {
     match (finding.kind, &finding.place, &finding.trigger) {
         (Some(FindingKind::Todo), Some(place), _) => format!("line {}", place.line),
         (Some(FindingKind::Changed), _, Some(trigger)) => trigger.clone(),
+        (Some(FindingKind::BadDescriptor), Some(place), _) => {
+            format!("{}:{}", place.file, place.line)
+        }
         (_, Some(place), _) if finding.reference.is_some() => {
             format!("{}:{}", place.file, place.line)
         }

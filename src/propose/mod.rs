@@ -1,26 +1,41 @@
 //! `detect-propose`: what drifted, what is not registered, and the change to the registry that
 //! would follow. It proposes; only a person applies.
 
+mod additions;
 pub mod c1_unregistered;
 mod cadence;
+mod dependencies;
 mod draft;
 mod drifts;
+mod import;
+pub mod interview;
+mod moves;
+mod new_entry;
+mod offers;
 mod patch;
 mod remarks;
 mod shadow_pass;
 mod strategy;
 mod update;
+mod upkeep;
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 pub use draft::Draft;
 pub use drifts::{DriftProposal, DriftType};
+pub use new_entry::{Judgement, NewEntry};
+pub use offers::Origin;
 use serde_json::Value as Json;
+pub use upkeep::Fix;
 
+use self::additions::Additions;
+use self::import::Import;
 use self::shadow_pass::DocBaselines;
+use crate::backstage::{Catalog, Unmapped};
 use crate::core::budget::{Budget, Limit};
 use crate::core::error::Result;
-use crate::core::finding::Finding;
+use crate::core::finding::{Finding, FindingKind};
 use crate::discover::{self, Candidate, Depth, Discovery};
 use crate::drift;
 use crate::drift::summary::Summary;
@@ -38,11 +53,23 @@ pub struct Options {
     pub write_proposal: bool,
     pub force: bool,
     pub patch: bool,
+    /// Where to copy kinds, owners and descriptions from. The first that has one wins.
+    pub from: Vec<Origin>,
+    pub fixes: Vec<Fix>,
+    /// Gather what an interview shows.
+    pub interactive: bool,
     pub search: Search,
     pub shadow: bool,
     pub reindex: bool,
     /// When all scanning has to stop, whatever the budgets say.
     pub deadline: Option<(Instant, Limit)>,
+}
+
+impl Options {
+    /// Whether anyone will see more of a candidate than its place. The rest costs a read of history.
+    fn wants_details(&self) -> bool {
+        self.write_proposal || self.patch || !self.from.is_empty()
+    }
 }
 
 /// When to look for new candidates.
@@ -60,6 +87,9 @@ pub struct Proposals {
     pub project_id: String,
     pub drifts: Vec<DriftProposal>,
     pub discovery: Discovery,
+    pub additions: Additions,
+    /// What a catalog says that no entry will.
+    pub unmapped: Vec<Unmapped>,
     /// Why there was no search for candidates.
     pub discovery_skipped: Option<&'static str>,
     /// How many candidates the cap left out.
@@ -107,12 +137,25 @@ pub fn propose(project: &Project, options: &Options) -> Result<Proposals> {
         apply_command: project.apply_command(),
         ..Proposals::default()
     };
+    let catalog = options
+        .from
+        .contains(&Origin::Backstage)
+        .then(|| Catalog::read(&snapshot));
+    let mut import = catalog.as_ref().map(|catalog| Import::new(now, catalog));
     if registry.exists() {
-        update::run(&mut proposals, now, options)?;
+        update::run(&mut proposals, now, options, import.as_mut())?;
     } else {
-        first_registry(&mut proposals, now, options)?;
+        first_registry(&mut proposals, now, options, import.as_mut())?;
     }
-    let new_entries = proposals.discovery.candidates.iter().map(draft::entry_json);
+    if let Some(catalog) = &catalog {
+        proposals.findings.extend_from_slice(&catalog.findings);
+        if catalog.entities.is_empty() && !options.interactive {
+            proposals
+                .notices
+                .push("this project has no Backstage entity".into());
+        }
+    }
+    let new_entries = proposals.additions.entries.iter().map(NewEntry::to_json);
     proposals.entries.extend(new_entries);
     Ok(proposals)
 }
@@ -121,6 +164,7 @@ fn first_registry(
     proposals: &mut Proposals,
     now: ProjectState<'_>,
     options: &Options,
+    import: Option<&mut Import<'_>>,
 ) -> Result<()> {
     let project = now.scope.snapshot.project;
     if project.registry_path().as_str() != REGISTRY {
@@ -128,38 +172,39 @@ fn first_registry(
     }
     let budget = env::discovery_budget();
     let found = discover::discover(now.scope, now.registry, &[], Depth::Everything, &budget);
-    proposals.take(found, now, options);
+    additions::propose(proposals, found, now, options, import);
+    if !options.fixes.is_empty() {
+        proposals
+            .notices
+            .push("--fix has no effect, since there is no registry".into());
+    }
     if !options.write_proposal && !options.patch {
         return Ok(());
     }
-    let hints = draft::Hints::gather(now.scope, proposals.candidates());
-    let text = draft::render(proposals, &hints);
+    let text = draft::render(proposals, &proposals.additions);
     proposals.patch = patch::creating(project, &text);
     if options.write_proposal {
         proposals.draft = Some(draft::write(project, &text, options.force)?);
     }
-    proposals.committers = hints.by_location(proposals.candidates());
     Ok(())
 }
 
 impl Proposals {
-    fn take(&mut self, mut discovery: Discovery, now: ProjectState<'_>, options: &Options) {
-        self.deferred = discovery.cap(options.limit.unwrap_or(usize::MAX));
-        // A hook has no time to read interfaces, and an older registry cannot name them.
-        let is_format_1_2 = !now.registry.exists() || now.registry.settings.is_format_1_2;
-        if is_format_1_2 && !options.shadow {
-            strategy::choose(
-                &mut discovery.candidates,
-                now.scope,
-                &env::interactive_budget(),
-            );
-        }
-        self.truncated |= discovery.truncated.is_some();
-        self.discovery = discovery;
-    }
-
     pub fn candidates(&self) -> &[Candidate] {
         &self.discovery.candidates
+    }
+
+    pub fn invalid_descriptors(&self) -> impl Iterator<Item = &Finding> {
+        let findings = self.findings.iter();
+        findings.filter(|finding| finding.kind == Some(FindingKind::BadDescriptor))
+    }
+
+    pub fn unmapped_by_reason(&self) -> BTreeMap<&str, Vec<&Unmapped>> {
+        let mut groups: BTreeMap<&str, Vec<&Unmapped>> = BTreeMap::new();
+        for unmapped in &self.unmapped {
+            groups.entry(unmapped.reason).or_default().push(unmapped);
+        }
+        groups
     }
 }
 

@@ -1,240 +1,203 @@
-//! The proposal as replacement entries, and as a diff for a person to apply.
+//! Gathers changes to the registry, as replacement entries and as a diff for a person to apply.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::draft::{self, Hints};
+use super::additions::Additions;
+use super::draft;
 use crate::core::edit::{self, Edit};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 use crate::core::source::Source;
 use crate::core::text;
-use crate::discover::Candidate;
-use crate::doc_drift::docowners::{self, DocOwners};
-use crate::drift::DriftReport;
-use crate::drift::moves::{Move, MovedPaths};
-use crate::registry::patch;
-use crate::registry::workspace::ProjectState;
-use crate::registry::{Entry, Field, Registry};
+use crate::core::wording::some_of;
+use crate::registry::{Entry, Field, Registry, Setting, Status, patch};
 use crate::repo::project::Project;
+use crate::syntax::codeowners::folded;
 use crate::syntax::diff;
+use crate::syntax::yaml::{self, Node};
 
-pub(super) struct Moves<'a> {
-    by_id: HashMap<&'a str, &'a Move>,
-    paths: MovedPaths,
+pub(super) struct RegistryPatch<'r> {
+    registry: &'r Registry,
+    edits: Vec<Edit>,
+    /// Each entry that changes, as it should be afterwards, by where it starts.
+    changed: BTreeMap<usize, Json>,
+    /// Each field and value that is set, with the ids of the entries that get it.
+    told: BTreeMap<String, Vec<&'r str>>,
+    remarks: Vec<String>,
+    added: Vec<Json>,
 }
 
-/// A value of an entry that names something that moved.
-struct NewValue {
-    /// Where it is in the entry's JSON, and in the registry's text.
-    pointer: String,
-    span: Range<usize>,
-    text: String,
-}
+impl<'r> RegistryPatch<'r> {
+    pub fn new(registry: &'r Registry) -> Self {
+        Self {
+            registry,
+            edits: Vec::new(),
+            changed: BTreeMap::new(),
+            told: BTreeMap::new(),
+            remarks: Vec::new(),
+            added: Vec::new(),
+        }
+    }
 
-/// An entry as it should now be.
-pub(super) struct Replacement {
-    pub id: String,
-    pub entry: Json,
+    /// Replaces a text outside the entries.
+    pub fn replace(&mut self, span: Range<usize>, new: &str) {
+        self.edits
+            .push(patch::replace(&self.registry.source.text, span, new));
+    }
+
+    /// Replaces a text that is at `pointer` in the entry's JSON, and at `span` in the file.
+    pub fn replace_in(&mut self, entry: &Entry, pointer: &str, span: Range<usize>, new: &str) {
+        self.replace(span, new);
+        if let Some(slot) = self.json_of(entry).pointer_mut(pointer) {
+            *slot = new.into();
+        }
+    }
+
+    /// Sets a text, or adds to a list. Of two changes to one field, the first stands.
+    pub fn set(&mut self, entry: &'r Entry, field: Field, value: Json) {
+        let key = field.as_str();
+        let before = entry.to_json();
+        let slot = &mut self.json_of(entry)[key];
+        if *slot != before[key] {
+            return;
+        }
+        match (slot, &value) {
+            (Json::Array(items), Json::Array(more)) => items.extend_from_slice(more),
+            (slot, _) => *slot = value.clone(),
+        }
+        let text = &self.registry.source.text;
+        self.edits
+            .extend(patch::merge(text, &entry.node, key, &value));
+        let change = match field {
+            Field::Backstage => format!("`{key}`"),
+            _ => format!("`{}`", yaml::pair(key, &value)),
+        };
+        self.told.entry(change).or_default().push(entry.name());
+    }
+
+    /// Renames an owner, given folded, where it is a key of `owners`.
+    pub fn rename_owner(&mut self, old: &str, new: &str) {
+        let owners = self.registry.top.get(Setting::Owners.as_str());
+        for (key, _) in owners.map_or(&[][..], Node::pairs) {
+            if let Some(name) = key.text().filter(|name| folded(name) == old) {
+                self.replace(key.span.clone(), new);
+                self.remark(format!(
+                    "the patch renames `{name}` to `{new}` under `owners`"
+                ));
+            }
+        }
+    }
+
+    pub fn add(&mut self, additions: &Additions) {
+        let registry = self.registry;
+        if !additions.entries.is_empty() {
+            self.added = additions
+                .entries
+                .iter()
+                .map(|entry| entry.to_json())
+                .collect();
+            let flow: Vec<String> = self.added.iter().map(Json::to_string).collect();
+            self.edits.extend(patch::append(
+                registry,
+                &draft::blocks(&additions.entries),
+                &flow,
+            ));
+        }
+        for (setting, value) in additions.settings() {
+            let text = &registry.source.text;
+            self.edits
+                .extend(patch::merge(text, &registry.top, setting.as_str(), &value));
+        }
+    }
+
+    pub fn remark(&mut self, remark: impl Into<String>) {
+        self.remarks.push(remark.into());
+    }
+
+    /// What it does besides following moves and adding entries, which are reported anyway.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = self.remarks.clone();
+        for (change, ids) in &self.told {
+            notices.push(format!("the patch gives {change} to {}", some_of(ids, 5)));
+        }
+        notices
+    }
+
+    /// The entries that change, as they should be afterwards.
+    pub fn replacements(&self) -> impl Iterator<Item = &Json> {
+        self.changed
+            .values()
+            .filter(|entry| entry[Field::Id.as_str()].is_string())
+    }
+
+    /// The registry's text afterwards. It is read back, since YAML has many layouts.
+    pub fn text(&self) -> Result<String> {
+        let registry = self.registry;
+        let mut expected = Vec::new();
+        for entry in &registry.entries {
+            let changed = self.changed.get(&entry.node.span.start).cloned();
+            expected.push(changed.unwrap_or_else(|| entry.to_json()));
+        }
+        expected.extend_from_slice(&self.added);
+
+        let mut edits = self.edits.clone();
+        let is_live = |entry: &&Json| entry[Field::Status.as_str()] != Status::Superseded.as_str();
+        let live = expected.iter().filter(is_live).count();
+        if let Some(count) = &registry.settings.expected_count
+            && live != registry.live().count()
+        {
+            edits.push(Edit::replace(count.span.clone(), live.to_string()));
+        }
+        let text = edit::apply(&registry.source.text, edits);
+        let result = Registry::parse(Source::new("", text.clone()));
+        if !result.is_ok_and(|result| result.entries.iter().map(Entry::to_json).eq(expected)) {
+            return Err(Error::new(
+                ErrorCode::Unpatchable,
+                "the registry's layout cannot be patched safely",
+                "make the changes by hand; the same command without --patch lists them",
+            ));
+        }
+        Ok(text)
+    }
+
+    pub fn diff(&self, project: &Project) -> Result<Vec<u8>> {
+        file_patch(project, &self.registry.source, &self.text()?)
+    }
+
+    fn json_of(&mut self, entry: &Entry) -> &mut Json {
+        let slot = self.changed.entry(entry.node.span.start);
+        slot.or_insert_with(|| entry.to_json())
+    }
 }
 
 /// The patch for a project's first registry.
 pub(super) fn creating(project: &Project, text: &str) -> Vec<u8> {
-    diff::patch(
-        &project.prefix().child(&project.registry_path()),
-        None,
-        text.as_bytes(),
-    )
+    let path = project.prefix().child(&project.registry_path());
+    diff::patch(&path, None, text.as_bytes())
 }
 
-impl<'a> Moves<'a> {
-    pub fn of(report: &'a DriftReport<'_>) -> Self {
-        let mut moves = Self {
-            by_id: HashMap::default(),
-            paths: MovedPaths::default(),
-        };
-        for assessed in &report.entries {
-            if let Some((id, moved)) = assessed.entry.id().zip(assessed.moved.as_ref()) {
-                moves.by_id.insert(id, moved);
-                moves.paths.add(&moved.from, &moved.to);
-            }
-        }
-        moves
-    }
-
-    fn new_values(&self, entry: &Entry) -> Vec<NewValue> {
-        let moved = self.by_id.get(entry.name());
-        let mut values = Vec::new();
-        for field in [Field::Location, Field::ApiSpec, Field::AdrDir] {
-            let Some(old) = entry.spanned(field) else {
-                continue;
-            };
-            let new = match field {
-                Field::Location => moved.map(|moved| moved.location.clone()),
-                _ => self.paths.follow(old.value),
-            };
-            values.extend(new.map(|text| NewValue {
-                pointer: format!("/{}", field.as_str()),
-                span: old.span,
-                text,
-            }));
-        }
-        for (index, glob) in entry.watch_as_written().iter().enumerate() {
-            if let Some(text) = moved.and_then(|moved| self.new_glob(moved, &glob.value)) {
-                values.push(NewValue {
-                    pointer: format!("/watch/{index}"),
-                    span: glob.span.clone(),
-                    text,
-                });
-            }
-        }
-        values
-    }
-
-    /// A `watch` glob that leads out of a moved entry's folder has to find its way from the new
-    /// one.
-    fn new_glob(&self, moved: &Move, glob: &str) -> Option<String> {
-        if !glob.starts_with("..") {
-            return None;
-        }
-        let (from, to) = if moved.location.ends_with('/') {
-            (moved.from.clone(), moved.to.clone())
-        } else {
-            (moved.from.parent(), moved.to.parent())
-        };
-        let target = from.join(glob)?;
-        let target = self
-            .paths
-            .follow(&target)
-            .map_or(target, |path| RepoPath::known(&path));
-        Some(target.relative_to(&to).into_owned()).filter(|new| new != glob)
-    }
-
-    pub fn replacements(&self, registry: &Registry) -> Vec<Replacement> {
-        let mut replacements = Vec::new();
-        for entry in registry.live() {
-            let values = self.new_values(entry);
-            let Some(id) = entry.id().filter(|_| !values.is_empty()) else {
-                continue;
-            };
-            let mut json = entry.to_json();
-            for value in values {
-                if let Some(slot) = json.pointer_mut(&value.pointer) {
-                    *slot = value.text.into();
-                }
-            }
-            replacements.push(Replacement {
-                id: id.to_owned(),
-                entry: json,
-            });
-        }
-        replacements
-    }
-
-    pub fn patch(&self, now: ProjectState<'_>, candidates: &[Candidate]) -> Result<Vec<u8>> {
-        let registry = now.registry;
-        let mut edits = self.registry_edits(registry);
-        edits.extend(additions(now, candidates));
-
-        let result = Registry::parse(Source::new(
-            "",
-            edit::apply(&registry.source.text, edits.clone()),
-        ));
-        if !result
-            .is_ok_and(|result| result.entries.len() == registry.entries.len() + candidates.len())
-        {
-            return Err(Error::new(
-                ErrorCode::Unpatchable,
-                "the registry's layout cannot be patched safely",
-                "make the changes by hand; `sot detect-propose` lists them",
-            ));
-        }
-        let mut output = file_patch(now, &registry.source, edits)?;
-        // A DOCOWNERS that cannot be read has nothing to patch, and `verify docs` fails it.
-        if let Ok(Some(file)) = DocOwners::in_snapshot(now) {
-            output.extend(file_patch(now, &file.source, self.docowners_edits(&file))?);
-        }
-        Ok(output)
-    }
-
-    fn registry_edits(&self, registry: &Registry) -> Vec<Edit> {
-        let text = &registry.source.text;
-        let values = registry.live().flat_map(|entry| self.new_values(entry));
-        let mut edits: Vec<Edit> = values
-            .map(|value| patch::replace(text, value.span, &value.text))
-            .collect();
-        // An exclusion with no slash before its end matches at any depth, so it needs no change.
-        let rules = registry
-            .settings
-            .exclude
-            .iter()
-            .filter(|rule| rule.value.trim_end_matches('/').contains('/'));
-        for path in rules.chain(&registry.settings.dismissed) {
-            if let Some(new) = self.paths.follow(&path.value) {
-                edits.push(patch::replace(text, path.span.clone(), &new));
-            }
-        }
-        edits
-    }
-
-    fn docowners_edits(&self, file: &DocOwners) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for word in file
-            .rules
-            .iter()
-            .flat_map(|line| line.code.iter().chain([&line.doc]))
-        {
-            if let Some(new) = self.paths.follow(&word.text) {
-                edits.push(Edit::replace(word.span.clone(), docowners::quoted(&new)));
-            }
-        }
-        edits
-    }
-}
-
-/// Appends the candidates as entries, and counts them in.
-fn additions(now: ProjectState<'_>, candidates: &[Candidate]) -> Vec<Edit> {
-    if candidates.is_empty() {
-        return Vec::new();
-    }
-    let registry = now.registry;
-    let blocks = draft::blocks(candidates, &Hints::gather(now.scope, candidates));
-    let flow: Vec<String> = candidates
-        .iter()
-        .map(|candidate| draft::entry_json(candidate).to_string())
-        .collect();
-    let mut edits: Vec<Edit> = patch::append(registry, &blocks, &flow)
-        .into_iter()
-        .collect();
-    if let Some(count) = &registry.settings.expected_count {
-        let total = registry.live().count() + candidates.len();
-        edits.push(Edit::replace(count.span.clone(), total.to_string()));
-    }
-    edits
-}
-
-fn file_patch(now: ProjectState<'_>, source: &Source, edits: Vec<Edit>) -> Result<Vec<u8>> {
-    if edits.is_empty() {
+/// The diff that gives a file of the work tree a new text, in the encoding that it has.
+pub(super) fn file_patch(project: &Project, source: &Source, after: &str) -> Result<Vec<u8>> {
+    if after == source.text {
         return Ok(Vec::new());
     }
-    let snapshot = now.scope.snapshot;
-    let before = snapshot
+    let before = project
         .read(&RepoPath::known(&source.name))
         .map_err(|cause| Error::io(format_args!("patch {}", source.name), cause))?;
     let (_, encoding) = text::decode_keeping_form(&before);
-    let after = encoding.encode(&edit::apply(&source.text, edits));
-    let Some(after) = after.filter(|after| !text::is_binary(after)) else {
+    let Some(after) = encoding
+        .encode(after)
+        .filter(|after| !text::is_binary(after))
+    else {
         return Err(Error::new(
             ErrorCode::Unpatchable,
             format!("{} is in an encoding that git cannot patch", source.name),
             "save it as UTF-8",
         ));
     };
-    Ok(diff::patch(
-        &snapshot.project.prefix().child(&source.name),
-        Some(&before),
-        &after,
-    ))
+    let path = project.prefix().child(&source.name);
+    Ok(diff::patch(&path, Some(&before), &after))
 }

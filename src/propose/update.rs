@@ -1,9 +1,11 @@
 //! `detect-propose` in a project that has a registry: drift, then candidates, then the patch.
 
 use super::cadence::Cadence;
-use super::patch::Moves;
+use super::import::Import;
+use super::moves::Moves;
+use super::patch::RegistryPatch;
 use super::shadow_pass::{self, DocBaselines};
-use super::{DriftProposal, Options, Proposals, Search, remarks};
+use super::{DriftProposal, Options, Proposals, Search, additions, remarks, upkeep};
 use crate::core::budget::Budget;
 use crate::core::check::Check;
 use crate::core::error::Result;
@@ -13,6 +15,7 @@ use crate::drift::summary::Summary;
 use crate::drift::{BaselineSources, DriftReport};
 use crate::evidence::observations::Observations;
 use crate::evidence::{Comparer, Effort};
+use crate::registry::Field;
 use crate::registry::workspace::ProjectState;
 use crate::repo::env;
 use crate::repo::history::History;
@@ -23,6 +26,7 @@ pub(super) fn run(
     proposals: &mut Proposals,
     now: ProjectState<'_>,
     options: &Options,
+    mut import: Option<&mut Import<'_>>,
 ) -> Result<()> {
     let snapshot = now.scope.snapshot;
     let project = snapshot.project;
@@ -30,7 +34,7 @@ pub(super) fn run(
     let lock = project.state.lock();
     let observed = Observations::load(project);
     let history = History::before(snapshot);
-    let effort = if options.patch {
+    let effort = if options.patch || !options.fixes.is_empty() {
         Effort::Thorough
     } else {
         Effort::Quick
@@ -64,7 +68,7 @@ pub(super) fn run(
         Summary::of(&report, docs_stale),
         lock,
     );
-    find_candidates(proposals, &report, options);
+    find_candidates(proposals, &report, options, import.as_deref_mut());
 
     if options.write_proposal {
         proposals
@@ -80,13 +84,37 @@ pub(super) fn run(
             &error,
         ));
     }
-    let moves = Moves::of(&report);
-    for replacement in moves.replacements(now.registry) {
-        proposals.replaces.push(replacement.id);
-        proposals.entries.push(replacement.entry);
+    gather_changes(proposals, &report, options, import.as_deref())
+}
+
+/// Moves, what was asked for, and new entries, as one proposal and one patch.
+fn gather_changes<'s>(
+    proposals: &mut Proposals,
+    report: &DriftReport<'s>,
+    options: &Options,
+    import: Option<&Import<'s>>,
+) -> Result<()> {
+    let now = report.now;
+    let mut patch = RegistryPatch::new(now.registry);
+    let moves = Moves::of(report);
+    moves.update(now.registry, &mut patch);
+    for &fix in &options.fixes {
+        upkeep::apply(fix, report, &mut patch)?;
+    }
+    if let Some(import) = import.filter(|_| !options.interactive) {
+        import.update(&mut patch);
+    }
+    proposals.notices.extend(patch.notices());
+    for entry in patch.replacements() {
+        proposals
+            .replaces
+            .extend(entry[Field::Id.as_str()].as_str().map(Into::into));
+        proposals.entries.push(entry.clone());
     }
     if options.patch {
-        proposals.patch = moves.patch(now, proposals.candidates())?;
+        patch.add(&proposals.additions);
+        proposals.patch = patch.diff(now.scope.snapshot.project)?;
+        proposals.patch.extend(moves.docowners_patch(now)?);
     }
     Ok(())
 }
@@ -140,7 +168,12 @@ fn move_baselines_on(
     proposals.summary = Some(summary);
 }
 
-fn find_candidates(proposals: &mut Proposals, report: &DriftReport<'_>, options: &Options) {
+fn find_candidates(
+    proposals: &mut Proposals,
+    report: &DriftReport<'_>,
+    options: &Options,
+    import: Option<&mut Import<'_>>,
+) {
     let now = report.now;
     let project = now.scope.snapshot.project;
     let mut cadence = Cadence::load(project);
@@ -165,7 +198,7 @@ fn find_candidates(proposals: &mut Proposals, report: &DriftReport<'_>, options:
         if found.truncated.is_none() {
             cadence = Cadence::just_walked();
         }
-        proposals.take(found, now, options);
+        additions::propose(proposals, found, now, options, import);
         proposals
             .findings
             .extend(remarks::anomaly(now.scope, &proposals.discovery));

@@ -1,6 +1,8 @@
 //! The registry's `owners`: one team is `@acme/payments` on its forge and `payments-team` in a
 //! catalog, and both mean the same people.
 
+use std::collections::hash_map::Entry as Slot;
+
 use foldhash::HashMap;
 
 use crate::syntax::codeowners::folded;
@@ -15,24 +17,29 @@ pub struct OwnerSpellings {
 }
 
 impl OwnerSpellings {
-    pub(super) fn read(mapping: &Node) -> Self {
-        let mut spellings = Self::default();
+    /// Adds what a mapping such as the registry's `owners` says.
+    pub(super) fn add_all(&mut self, mapping: &Node) {
         for (key, others) in mapping.pairs() {
             if let Some(owner) = key.text() {
-                spellings.add(owner, others.items().iter().filter_map(Node::text));
+                self.add(owner, others.items().iter().filter_map(Node::text));
             }
         }
-        spellings
     }
 
-    pub fn add<'a>(&mut self, owner: &'a str, others: impl IntoIterator<Item = &'a str>) {
-        let names: Vec<&str> = [owner].into_iter().chain(others).collect();
-        for name in &names {
-            let position = self.owners.len();
-            self.positions.entry(folded(name)).or_insert(position);
+    fn add<'a>(&mut self, owner: &'a str, others: impl Iterator<Item = &'a str>) {
+        let position = *self
+            .positions
+            .entry(folded(owner))
+            .or_insert(self.owners.len());
+        if position == self.owners.len() {
+            self.owners.push(vec![owner.to_owned()]);
         }
-        self.owners
-            .push(names.into_iter().map(Into::into).collect());
+        for name in others {
+            if let Slot::Vacant(slot) = self.positions.entry(folded(name)) {
+                slot.insert(position);
+                self.owners[position].push(name.to_owned());
+            }
+        }
     }
 
     pub fn same(&self, a: &str, b: &str) -> bool {

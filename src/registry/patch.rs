@@ -4,10 +4,12 @@
 
 use std::ops::Range;
 
+use serde_json::Value as Json;
+
 use super::{Registry, Setting};
 use crate::core::edit::Edit;
 use crate::core::text::line_end;
-use crate::syntax::yaml;
+use crate::syntax::yaml::{self, Node, Value};
 
 /// Replaces the scalar at `span`, in the style that it was written in.
 pub fn replace(text: &str, span: Range<usize>, value: &str) -> Edit {
@@ -48,14 +50,67 @@ pub fn append(registry: &Registry, blocks: &str, flow: &[String]) -> Option<Edit
             format!("[{}]", flow.join(", ")),
         ));
     };
+    Some(after_last_item(text, list, &last.node, blocks, flow))
+}
+
+fn after_last_item(text: &str, list: &Node, last: &Node, blocks: &str, flow: &[String]) -> Edit {
     if text[list.span.start..].starts_with('[') {
-        let end = last.node.span.end;
-        return Some(Edit::insert(end, format!(", {}", flow.join(", "))));
+        return Edit::insert(last.span.end, format!(", {}", flow.join(", ")));
     }
     let indent = indent_of_line(text, list.span.start);
     // The end of the line, so that a comment after the last value stays with it.
     let end = end_of_line(text, text[..list.span.end].trim_end().len());
-    Some(Edit::insert(end, indented(blocks, indent, line_end(text))))
+    Edit::insert(end, indented(blocks, indent, line_end(text)))
+}
+
+/// Puts `value` under `key`. Text replaces what is there; a list or a mapping adds to it.
+pub fn merge(text: &str, mapping: &Node, key: &str, value: &Json) -> Vec<Edit> {
+    let Some((old_key, old)) = mapping.pair(key) else {
+        return Vec::from_iter(add_key(text, mapping, key, value));
+    };
+    match (&old.value, value) {
+        (Value::Text(_), Json::String(new)) => vec![replace(text, old.span.clone(), new)],
+        (Value::List(items), Json::Array(new)) if let Some(last) = items.last() => {
+            let blocks = new.iter().map(|item| format!("- {}\n", yaml::flow(item)));
+            let is_quoted = text[last.span.start..].starts_with(['"', '{']);
+            let spell = if is_quoted {
+                Json::to_string
+            } else {
+                yaml::flow
+            };
+            let flow: Vec<String> = new.iter().map(spell).collect();
+            vec![after_last_item(
+                text,
+                old,
+                last,
+                &blocks.collect::<String>(),
+                &flow,
+            )]
+        }
+        (Value::Map(pairs), Json::Object(new)) if !pairs.is_empty() => {
+            let edits = new.iter().map(|(key, value)| merge(text, old, key, value));
+            edits.flatten().collect()
+        }
+        _ => {
+            // A key with no value still has its colon.
+            let end = old.span.end.max(old_key.span.end + 1);
+            vec![Edit::replace(old_key.span.end..end, format!(": {value}"))]
+        }
+    }
+}
+
+/// A new key goes before the last one, whose value may end in any way.
+fn add_key(text: &str, mapping: &Node, key: &str, value: &Json) -> Option<Edit> {
+    // The keys that `<<` brings in stand elsewhere in the file.
+    let starts = mapping.pairs().iter().map(|(key, _)| key.span.start);
+    let at = starts.filter(|start| mapping.span.contains(start)).max()?;
+    if text[mapping.span.start..].starts_with('{') {
+        return Some(Edit::insert(at, format!("{}: {value}, ", Json::from(key))));
+    }
+    let column = text[line_start(text, at)..at].chars().count();
+    let line_break = format!("{}{}", line_end(text), " ".repeat(column));
+    let lines = yaml::pair(key, value).replace('\n', &line_break);
+    Some(Edit::insert(at, lines + &line_break))
 }
 
 /// Each line of `lines`, with a line break and the indent before it.

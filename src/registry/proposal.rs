@@ -18,6 +18,8 @@ const REPLACES: &str = "replaces";
 pub struct Proposal {
     body: Registry,
     replaces: HashSet<String>,
+    /// It is all of the registry as it would be, rather than something to add.
+    is_whole: bool,
 }
 
 impl Proposal {
@@ -28,7 +30,19 @@ impl Proposal {
             return Err(refusal("has no `entries`"));
         }
         let replaces = body.top.texts_of(REPLACES).map(str::to_owned).collect();
-        Ok(Self { body, replaces })
+        Ok(Self {
+            body,
+            replaces,
+            is_whole: false,
+        })
+    }
+
+    /// The text that the registry would have after a patch.
+    pub fn whole(source: Source) -> Result<Self> {
+        Ok(Self {
+            is_whole: true,
+            ..Self::parse(source)?
+        })
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -37,9 +51,12 @@ impl Proposal {
 
     /// The registry as it would be. With none yet, the proposal's own settings stand.
     pub fn applied_to(&self, registry: Option<Registry>) -> Registry {
-        let mut registry = registry.unwrap_or_else(|| {
+        let mut registry = registry.filter(|_| !self.is_whole).unwrap_or_else(|| {
             Registry::from_root(Arc::clone(&self.body.source), self.top_as_registry())
         });
+        if let Some(owners) = self.body.top.get(Setting::Owners.as_str()) {
+            registry.settings.owners.add_all(owners);
+        }
         // An id is replaced once. A second entry with it is added, for S2 to report.
         let mut unreplaced = self.replaces.clone();
         let mut added = Vec::new();

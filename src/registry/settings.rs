@@ -39,7 +39,7 @@ impl Settings {
                     settings.docowners = Spanned::filled(value).map(|path| path.value);
                 }
                 Some(Setting::ExpectedCount) => settings.expected_count = whole_number(value),
-                Some(Setting::Owners) => settings.owners = OwnerSpellings::read(value),
+                Some(Setting::Owners) => settings.owners.add_all(value),
                 Some(Setting::Severity) => settings.severity = SeverityTable::read(value),
                 Some(Setting::SchemaVersion) => {
                     settings.is_format_1_2 = value.text() == Some("1.2")

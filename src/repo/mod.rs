@@ -7,6 +7,7 @@ pub mod env;
 pub mod git;
 pub mod history;
 pub mod http;
+pub mod own_urls;
 pub mod process;
 pub mod progress;
 pub mod project;

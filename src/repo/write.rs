@@ -14,11 +14,14 @@ use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 
 pub const DRAFT: &str = ".sot/registry.proposed.yaml";
+pub const PATCH: &str = ".sot/registry.patch";
 pub const CONFIRMED: &str = ".sot/confirmed";
 
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     Draft,
+    /// A diff against the registry, for a person to apply.
+    Patch,
     /// A record below `.sot/confirmed/`.
     Confirmation(&'a RepoPath),
     /// A coding agent's settings file.
@@ -33,7 +36,7 @@ pub enum Destination<'a> {
 impl Destination<'_> {
     fn access(self) -> Access {
         match self {
-            Self::Draft => Access::Private,
+            Self::Draft | Self::Patch => Access::Private,
             Self::GitHook(_) => Access::Executable,
             _ => Access::Shared,
         }
@@ -104,6 +107,7 @@ impl<'p> Writer<'p> {
     fn path_of(&self, destination: Destination<'_>) -> Result<PathBuf> {
         let path = match destination {
             Destination::Draft => self.without_links(&RepoPath::known(DRAFT))?,
+            Destination::Patch => self.without_links(&RepoPath::known(PATCH))?,
             Destination::Confirmation(path)
             | Destination::AgentSettings(path)
             | Destination::Sidecar(path)

@@ -14,6 +14,7 @@ pub mod lines;
 pub mod markdown;
 pub mod markup;
 pub mod prose;
+pub mod readme;
 pub mod shell;
 mod tokens;
 pub mod yaml;

@@ -16,6 +16,7 @@ const LAYERS: [&[&str]; 8] = [
         "documents",
         "drift",
         "discover",
+        "backstage",
         "references",
         "doc_drift",
         "claims",

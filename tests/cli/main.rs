@@ -1,5 +1,6 @@
 //! The built binary, driven as a user drives it. One test program keeps linking fast.
 
+mod adoption;
 mod agents;
 mod amendments;
 mod approvals;

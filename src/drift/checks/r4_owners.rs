@@ -43,7 +43,9 @@ pub fn run(report: &DriftReport<'_>) -> CheckResult {
         return CheckResult::NOT_EXERCISED;
     }
     let entries = report.entries.par_iter();
-    findings.par_extend(entries.filter_map(|assessed| mismatch(&ownership, registry, assessed)));
+    findings.par_extend(
+        entries.filter_map(|assessed| mismatch(project, &ownership, registry, assessed)),
+    );
     CheckResult::examined(findings)
 }
 
@@ -162,6 +164,7 @@ impl Differences {
 }
 
 fn mismatch(
+    project: &Project,
     ownership: &Ownership<'_>,
     registry: &Registry,
     assessed: &Assessment<'_>,
@@ -180,7 +183,11 @@ fn mismatch(
         && let Some(stranger) = stranger
     {
         let detail = format!("`{stranger}` is not named in {file_name}");
-        return Some(warning(entry, detail).help("correct the owner"));
+        return Some(
+            warning(entry, detail)
+                .cause(*stranger)
+                .help("correct the owner"),
+        );
     }
     match ownership.assignment(registry, assessed) {
         Assignment::Others(others) => {
@@ -189,14 +196,27 @@ fn mismatch(
                 entry.location()?,
                 others.join(" ")
             );
-            Some(warning(entry, detail).help("correct whichever of the two is out of date"))
+            let help = how_to_agree(project, entry);
+            let cause = format!("{owner} {}", others.join(" "));
+            Some(warning(entry, detail).cause(cause).help(help))
         }
+        // Its descriptor vouches for the name.
+        Assignment::Nobody if entry.written(Field::Backstage).is_some() => None,
         Assignment::Nobody if stranger.is_some() && file.has_written_owners() => {
             let detail = format!("the owner `{owner}` is not named in {file_name}");
             let help = "correct the owner, or add a rule for this location";
-            Some(warning(entry, detail).help(help))
+            Some(warning(entry, detail).cause(owner).help(help))
         }
         Assignment::Nobody | Assignment::DeclaredOwner => None,
+    }
+}
+
+fn how_to_agree(project: &Project, entry: &Entry) -> String {
+    let apply = project.apply_command();
+    let fix = format!("`sot detect-propose --drift-only --fix owners --patch | {apply}`");
+    match entry.written(Field::Backstage) {
+        Some(_) => format!("correct CODEOWNERS, or else the descriptor and then the entry: {fix}"),
+        None => format!("correct CODEOWNERS, or else the entry: {fix}"),
     }
 }
 

@@ -17,7 +17,8 @@ pub use self::generator::Generator;
 use super::Assessment;
 use crate::core::path::RepoPath;
 use crate::evidence::digest::{Scope, Target};
-use crate::registry::Registry;
+use crate::evidence::location::Location;
+use crate::registry::{Field, Registry};
 use crate::repo::disk::ReadError;
 use crate::repo::snapshot::File;
 use crate::syntax::codeowners::{BlockKind, CodeOwners, Rule, owners_in};
@@ -53,21 +54,23 @@ impl<'s> Ownership<'s> {
         }))
     }
 
-    /// The owners of a path of the project. A folder that no rule names has those of most of its
-    /// files.
-    #[allow(dead_code)]
-    pub fn owners_of(&self, path: &RepoPath, is_folder: bool) -> Vec<&str> {
-        let direct = owners_in(&self.rules_for(&self.file, path, is_folder));
-        if !direct.is_empty() || !is_folder {
+    /// The owners of what a location leads to. A glob, or a folder that no rule names, has those
+    /// of most of its files.
+    pub fn owners_of(&self, target: &Target<'_>) -> Vec<&str> {
+        let direct = match target {
+            Target::Folder(folder) => self.rules_for(&self.file, folder, true),
+            Target::File(file) => self.rules_for(&self.file, &file.path, false),
+            _ => Vec::new(),
+        };
+        let direct = owners_in(&direct);
+        if !direct.is_empty() {
             return direct;
         }
-        let files = self.scope.below(path);
-        let sample = self.sampled_rules(&self.file, files);
+        let sample = self.sampled_rules(&self.file, self.scope.files_in(target));
         commonest(sample.iter().map(|rules| owners_in(rules)))
     }
 
     /// The owners that CODEOWNERS gives an entry, if they are not the entry's own.
-    #[allow(dead_code)]
     pub fn correction(&self, registry: &Registry, assessed: &Assessment<'_>) -> Option<Vec<&str>> {
         assessed.entry.owner()?;
         match self.assignment(registry, assessed) {
@@ -84,6 +87,11 @@ impl<'s> Ownership<'s> {
     }
 
     pub fn assignment(&self, registry: &Registry, assessed: &Assessment<'_>) -> Assignment<'_> {
+        // An entity that has only its descriptor shares that file with entities of other owners.
+        let is_in_a_file = matches!(assessed.location, Location::Anchored(..));
+        if is_in_a_file && assessed.entry.written(Field::Backstage).is_some() {
+            return Assignment::Nobody;
+        }
         let file = self.up_to_date(registry);
         let agrees = |rule: &&Rule| {
             let spellings = &registry.settings.owners;
@@ -94,12 +102,7 @@ impl<'s> Ownership<'s> {
         if direct.iter().any(agrees) {
             return Assignment::DeclaredOwner;
         }
-        let files = match &assessed.target {
-            Target::Folder(folder) => self.scope.below(folder),
-            Target::Matches(_, files) => files.as_slice(),
-            _ => &[],
-        };
-        let mut sample = self.sampled_rules(file, files);
+        let mut sample = self.sampled_rules(file, self.scope.files_in(&assessed.target));
         let sampled = sample.len();
         sample.retain(|rules| !rules.iter().any(agrees));
         if sampled - sample.len() > sample.len() {

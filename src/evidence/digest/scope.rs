@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
+use super::Target;
 use super::interface::Interfaces;
 use super::parsed::Parsed;
 use super::{DigestError, Subject};
@@ -90,6 +91,15 @@ impl<'s> Scope<'s> {
 
     pub fn below(&self, folder: &str) -> &[&'s File] {
         slice_below(&self.files, folder, |file| &file.path)
+    }
+
+    /// The files of a folder or a glob. Any other target has none.
+    pub fn files_in<'t>(&'t self, target: &'t Target<'t>) -> &'t [&'t File] {
+        match target {
+            Target::Folder(folder) => self.below(folder),
+            Target::Matches(_, files) => files,
+            _ => &[],
+        }
     }
 
     pub fn contains(&self, path: &RepoPath) -> bool {

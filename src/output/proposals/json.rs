@@ -6,16 +6,19 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
+use serde_json::Map;
 
 use super::extras::Extras;
+use crate::backstage::Unmapped;
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
 use crate::core::verdict::BaselineKind;
 use crate::discover::Candidate;
 use crate::drift::summary::{EntryHealth, Summary};
 use crate::output::json::{OrderedMap, sentence};
-use crate::propose::{DriftProposal, DriftType, EntryDrift, Proposals};
+use crate::propose::{DriftProposal, DriftType, EntryDrift, NewEntry, Proposals};
 use crate::repo::authorship::Committer;
+use crate::repo::clock;
 
 #[derive(Serialize)]
 pub struct ProposalsJson<'a> {
@@ -35,6 +38,10 @@ pub struct ProposalsJson<'a> {
     notices: &'a [String],
     entries: &'a [serde_json::Value],
     replaces: &'a [String],
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    owners: Map<String, serde_json::Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unmapped: Vec<UnmappedJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch: Option<Cow<'a, str>>,
 }
@@ -47,6 +54,9 @@ struct WithRegistry<'a> {
 
 #[derive(Serialize)]
 struct WithoutRegistry<'a> {
+    /// Only a catalog can have any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<PipeFinding<'a>>,
     proposal_written: bool,
     proposal_path: Option<Cow<'a, str>>,
     owner_candidates: OrderedMap<'a, String, Vec<Committer>>,
@@ -58,7 +68,7 @@ pub fn to_json(proposals: &Proposals, extras: Extras) -> ProposalsJson<'_> {
     let patch = &proposals.patch;
     ProposalsJson {
         drift_proposals: proposals.drifts.iter().map(drift_proposal).collect(),
-        candidate_proposals: discovery.candidates.iter().map(candidate).collect(),
+        candidate_proposals: proposals.additions.entries.iter().map(candidate).collect(),
         deferred_count: proposals.deferred,
         project_id: &proposals.project_id,
         with_registry: summary.map(|summary| with_registry(proposals, summary)),
@@ -72,17 +82,15 @@ pub fn to_json(proposals: &Proposals, extras: Extras) -> ProposalsJson<'_> {
         notices: &proposals.notices,
         entries: &proposals.entries,
         replaces: &proposals.replaces,
+        owners: proposals.additions.owners(),
+        unmapped: proposals.unmapped.iter().map(unmapped).collect(),
         patch: extras.patch.then(|| String::from_utf8_lossy(patch)),
     }
 }
 
 fn with_registry<'a>(proposals: &'a Proposals, summary: &'a Summary) -> WithRegistry<'a> {
-    let mut findings = Vec::new();
-    for finding in &proposals.findings {
-        findings.push(pipe_finding(finding, &summary.generated_at));
-    }
     WithRegistry {
-        findings,
+        findings: pipe_findings(proposals, &summary.generated_at),
         drift_rollup: rollup(summary),
     }
 }
@@ -90,6 +98,7 @@ fn with_registry<'a>(proposals: &'a Proposals, summary: &'a Summary) -> WithRegi
 fn without_registry(proposals: &Proposals) -> WithoutRegistry<'_> {
     let draft = proposals.draft.as_ref();
     WithoutRegistry {
+        findings: pipe_findings(proposals, &clock::timestamp()),
         proposal_written: draft.is_some_and(|draft| draft.refused.is_none()),
         proposal_path: draft.map(|draft| draft.path.to_string_lossy()),
         owner_candidates: OrderedMap(&proposals.committers),
@@ -138,20 +147,20 @@ pub fn rollup(summary: &Summary) -> Rollup {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "new_candidate")]
 struct CandidateJson<'a> {
-    boundary_type: &'static str,
+    boundary_type: &'a str,
     suggested_id: &'a str,
-    sot_location: String,
-    confidence: &'static str,
+    sot_location: &'a str,
+    confidence: &'a str,
     inferred_from: &'a str,
     note: &'static str,
 }
 
-fn candidate(candidate: &Candidate) -> CandidateJson<'_> {
+fn candidate(candidate: &NewEntry) -> CandidateJson<'_> {
     CandidateJson {
-        boundary_type: candidate.role.boundary_type().as_str(),
+        boundary_type: &candidate.boundary_type,
         suggested_id: &candidate.id,
-        sot_location: candidate.location(),
-        confidence: candidate.confidence.name(),
+        sot_location: &candidate.location,
+        confidence: &candidate.confidence,
         inferred_from: &candidate.inferred_from,
         note: "A person writes kind, owner, description and provenance_note.",
     }
@@ -169,6 +178,23 @@ fn hidden(candidate: &Candidate) -> HiddenJson<'_> {
         sot_location: candidate.location(),
         inferred_from: &candidate.inferred_from,
         reason: candidate.hidden.as_deref(),
+    }
+}
+
+#[derive(Serialize)]
+struct UnmappedJson<'a> {
+    what: &'a str,
+    reason: &'a str,
+    file: &'a str,
+    line: usize,
+}
+
+fn unmapped(unmapped: &Unmapped) -> UnmappedJson<'_> {
+    UnmappedJson {
+        what: &unmapped.what,
+        reason: unmapped.reason,
+        file: &unmapped.place.file,
+        line: unmapped.place.line,
     }
 }
 
@@ -248,7 +274,7 @@ struct PipeFinding<'a> {
     bp_id: &'static str,
     finding_type: PipeType,
     severity: PipeSeverity,
-    detected_at: &'a str,
+    detected_at: String,
     doc_file: &'a str,
     trigger_path: &'a str,
     trigger_commit: NoCommit,
@@ -310,7 +336,14 @@ impl PipeType {
     }
 }
 
-fn pipe_finding<'a>(finding: &'a Finding, detected_at: &'a str) -> PipeFinding<'a> {
+fn pipe_findings<'a>(proposals: &'a Proposals, detected_at: &str) -> Vec<PipeFinding<'a>> {
+    let findings = proposals.findings.iter();
+    findings
+        .map(|finding| pipe_finding(finding, detected_at))
+        .collect()
+}
+
+fn pipe_finding<'a>(finding: &'a Finding, detected_at: &str) -> PipeFinding<'a> {
     let finding_type = PipeType::of(finding.check);
     let place = finding.place.as_ref();
     PipeFinding {
@@ -320,7 +353,7 @@ fn pipe_finding<'a>(finding: &'a Finding, detected_at: &'a str) -> PipeFinding<'
         },
         finding_type,
         severity: finding_type.severity(finding.kind),
-        detected_at,
+        detected_at: detected_at.to_owned(),
         doc_file: match finding_type {
             PipeType::DocDrift | PipeType::ClaimDrift => &finding.subject,
             _ => "",

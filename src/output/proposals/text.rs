@@ -5,12 +5,14 @@
 
 use super::extras::Extras;
 use crate::core::finding::FindingKind;
-use crate::core::wording::count;
+use crate::core::wording::{count, some_of};
 use crate::discover::Candidate;
 use crate::output::human;
 use crate::output::style::{self, paint};
-use crate::propose::{DriftProposal, Proposals};
+use crate::propose::{DriftProposal, NewEntry, Proposals};
 use crate::repo::write::DRAFT;
+
+const FROM_ALL: &str = "--from backstage,codeowners,manifest";
 
 pub fn to_text(proposals: &Proposals, extras: Extras) -> String {
     let drifts = proposals.drifts.iter().flat_map(DriftProposal::findings);
@@ -18,7 +20,7 @@ pub fn to_text(proposals: &Proposals, extras: Extras) -> String {
     if proposals.summary.is_none() {
         text += "No .sot/registry.yaml found. These could be its entries:\n\n";
     }
-    let candidates = proposals.candidates();
+    let candidates = &proposals.additions.entries;
     if !candidates.is_empty() {
         let header = ["CANDIDATE", "LOCATION", "CONFIDENCE", "INFERRED FROM"];
         text += &style::table(header, candidates.iter().map(candidate_row));
@@ -29,21 +31,34 @@ pub fn to_text(proposals: &Proposals, extras: Extras) -> String {
         text += &style::table(["HIDDEN", "REASON"], hidden.iter().map(hidden_row));
         text.push('\n');
     }
-    for notice in &proposals.notices {
-        text += &human::note(notice);
-    }
+    text += &remarks(proposals);
     text += &paint(style::BOLD, &tally(proposals, extras));
     text.push('\n');
     text + &next_step(proposals)
 }
 
-fn candidate_row(candidate: &Candidate) -> [String; 4] {
+/// Notices, and what a catalog says that no entry will. A draft and the JSON list all of that.
+pub fn remarks(proposals: &Proposals) -> String {
+    let mut text: String = proposals
+        .notices
+        .iter()
+        .map(|own| human::note(own))
+        .collect();
+    for (reason, alike) in proposals.unmapped_by_reason() {
+        let what = some_of(alike.iter().map(|unmapped| &unmapped.what), 5);
+        text += &human::note(&format!("not imported, since {reason}: {what}"));
+    }
+    text
+}
+
+fn candidate_row(entry: &NewEntry) -> [String; 4] {
     [
-        candidate.id.clone(),
-        candidate.location(),
-        candidate.confidence.name().to_owned(),
-        candidate.inferred_from.clone(),
+        &entry.id,
+        &entry.location,
+        &entry.confidence,
+        &entry.inferred_from,
     ]
+    .map(Clone::clone)
 }
 
 fn hidden_row(candidate: &Candidate) -> [String; 2] {
@@ -87,7 +102,7 @@ fn discovery_tally(proposals: &Proposals) -> String {
     if let Some(reason) = proposals.discovery_skipped {
         return format!("discovery skipped: {reason}");
     }
-    match proposals.candidates().len() {
+    match proposals.additions.entries.len() {
         0 if proposals.discovery.truncated.is_some() => "discovery incomplete".to_owned(),
         0 => "no new candidates".to_owned(),
         number => count(number, "new candidate"),
@@ -97,21 +112,38 @@ fn discovery_tally(proposals: &Proposals) -> String {
 fn next_step(proposals: &Proposals) -> String {
     let has_registry = proposals.summary.is_some();
     match &proposals.draft {
-        Some(draft) if draft.refused.is_none() => format!(
-            "Wrote {DRAFT}. Fill it in, check it with `sot verify --proposal {DRAFT}`, \
-             then rename it to registry.yaml.\n"
-        ),
-        None if !has_registry => {
-            "Next: `sot detect-propose --write-proposal` writes them as a draft to fill in.\n"
-                .to_owned()
+        Some(draft) if draft.refused.is_none() => {
+            let work = match blanks(proposals) {
+                0 => "Read it".to_owned(),
+                blanks => format!("Fill in its {}", count(blanks, "blank")),
+            };
+            format!(
+                "Wrote {DRAFT}. {work}, check it with `sot verify --proposal {DRAFT}`, then \
+                 rename it to registry.yaml.\n"
+            )
         }
-        _ if has_registry && !proposals.candidates().is_empty() => format!(
-            "Next: add them with `sot detect-propose --patch | {}` and fill them in, \
-             or list them under `dismissed`.\n",
+        None if !has_registry => format!(
+            "Next: `sot detect-propose --interactive` goes through them with you, or\n      \
+             `sot detect-propose --write-proposal {FROM_ALL}` drafts them from what is already \
+             written.\n"
+        ),
+        _ if has_registry && !proposals.additions.entries.is_empty() => format!(
+            "Next: decide on each with `sot detect-propose --interactive`, or add them all with\n      \
+             `sot detect-propose {FROM_ALL} --patch | {}`.\n",
             proposals.apply_command
         ),
         _ => String::new(),
     }
+}
+
+/// How many kinds, owners and descriptions are left for a person to write.
+fn blanks(proposals: &Proposals) -> usize {
+    proposals
+        .additions
+        .entries
+        .iter()
+        .flat_map(NewEntry::blanks)
+        .count()
 }
 
 /// What must not be missed, whatever the format. It goes to standard error.

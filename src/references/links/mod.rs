@@ -6,7 +6,6 @@
 mod anchors;
 mod asciidoc;
 mod candidates;
-mod forge;
 mod generated;
 mod inclusion;
 mod redirect;

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use super::Fault;
 use super::anchors::Anchors;
-use super::forge::Forge;
 use super::generated::has_generated_content;
 use super::sites::{Generator, Site, is_written_for_a_site};
 use super::targets::{Target, Targets, is_fragment};
@@ -14,6 +13,7 @@ use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::wording::{is_one_of, name_words};
 use crate::references::pages::{Page, Pages};
+use crate::repo::own_urls::OwnUrls;
 use crate::syntax::markup::{Link, LinkKind, Markup, PassageKind};
 
 /// Pages in these are often published from another repository, by rules that are not known here.
@@ -28,7 +28,7 @@ pub(super) struct Resolver<'s> {
     pages: &'s Pages<'s>,
     pub targets: Targets<'s>,
     wiki: Wiki<'s>,
-    forge: OnceLock<Forge>,
+    own_urls: OnceLock<OwnUrls>,
     anchors: Memo<RepoPath, Anchors>,
 }
 
@@ -38,7 +38,7 @@ impl<'s> Resolver<'s> {
             pages,
             targets: Targets::new(pages),
             wiki: Wiki::new(pages.snapshot),
-            forge: OnceLock::new(),
+            own_urls: OnceLock::new(),
             anchors: Memo::default(),
         }
     }
@@ -91,8 +91,10 @@ impl<'s> Resolver<'s> {
         if !target.starts_with("http") {
             return target.strip_prefix(CURSOR_SCHEME);
         }
-        let forge = self.forge.get_or_init(|| Forge::of(self.pages.snapshot));
-        forge.path_in(target)
+        let own_urls = self
+            .own_urls
+            .get_or_init(|| OwnUrls::of(self.pages.snapshot));
+        own_urls.path_in(target)
     }
 
     /// Docker, npm and others take `REPOSITORY#REVISION:FOLDER`, which a browser would read as a

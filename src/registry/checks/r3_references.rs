@@ -1,7 +1,8 @@
-//! R3: references between entries name known ids and form no cycle.
+//! R3: references between entries name known ids and form no cycle, and nothing live needs what
+//! is retired.
 
 use crate::core::check::Check;
-use crate::core::finding::Finding;
+use crate::core::finding::{Finding, FindingKind};
 use crate::core::verdict::CheckResult;
 use crate::core::wording::did_you_mean;
 use crate::registry::{Entry, Registry, Relation, Spanned};
@@ -18,6 +19,14 @@ pub fn run(registry: &Registry) -> CheckResult {
     let mut findings = unknown_ids(registry);
     for &relation in Relation::ALL {
         findings.extend(cycles(registry, relation));
+    }
+    // An older registry keeps the verdict that it had.
+    if registry.settings.is_format_1_2 {
+        findings.extend(
+            registry
+                .live()
+                .flat_map(|entry| retired_needs(registry, entry)),
+        );
     }
     CheckResult::examined(findings)
 }
@@ -55,6 +64,34 @@ fn unknown_id(entry: &Entry, relation: Relation, id: &Spanned<String>) -> Findin
         .failure(Check::R3, relation, detail)
         .at(entry.source.place(id.span.clone()))
         .help("add that entry, or remove the reference")
+}
+
+fn retired_needs(registry: &Registry, entry: &Entry) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for relation in [Relation::DependsOn, Relation::DerivedFrom] {
+        for id in entry.related(relation) {
+            let Some(retired) = registry.find(&id.value).filter(|own| own.is_superseded()) else {
+                continue;
+            };
+            let help = match retired.related(Relation::SupersededBy).next() {
+                Some(successor) => format!("name its successor, `{}`, instead", successor.value),
+                None => "remove the reference, or retire this entry too".to_owned(),
+            };
+            let detail = format!(
+                "`{}` is live, but its `{relation}` names `{}`, which is superseded",
+                entry.name(),
+                id.value
+            );
+            let finding = entry
+                .warning(Check::R3, relation, detail)
+                .kind(FindingKind::Retired)
+                .at(entry.source.place(id.span.clone()))
+                .cause(&id.value)
+                .help(help);
+            findings.push(finding);
+        }
+    }
+    findings
 }
 
 #[derive(Clone, Copy, PartialEq)]

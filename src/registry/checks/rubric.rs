@@ -55,6 +55,7 @@ pub fn advise(entry: &Entry) -> Option<Finding> {
     let finding = entry
         .finding(Check::Rubric, Level::Note, Field::Description, detail)
         .kind(kind)
+        .cause(gaps.concat())
         .notes(gaps.into_iter().map(str::to_owned))
         .help("rewrite it for a reader who has never seen this repository");
     Some(finding)

@@ -185,7 +185,6 @@ pub fn owners_in<'f>(winners: &[&'f Rule]) -> Vec<&'f str> {
     owners
 }
 
-#[allow(dead_code)]
 pub fn same_owner(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }

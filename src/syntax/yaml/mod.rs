@@ -14,4 +14,4 @@ pub use build::{documents, multiline_scalars, tagged_documents};
 pub use node::{Node, Problem, Value};
 pub use recover::{Parsed, parse};
 pub use tags::Tags;
-pub use write::scalar;
+pub use write::{flow, pair, scalar};

@@ -1,5 +1,7 @@
 //! Values as one line of YAML, for patches and drafts that keep the text around them.
 
+use serde_json::Value as Json;
+
 use crate::core::text::is_unprintable;
 
 /// What YAML 1.1 reads as true or false, and the serialiser leaves unquoted.
@@ -22,6 +24,45 @@ pub fn scalar(text: &str) -> String {
     }
     quoted.push('"');
     quoted
+}
+
+/// Any value on one line.
+pub fn flow(value: &Json) -> String {
+    match value {
+        Json::String(text) => scalar(text),
+        Json::Array(items) => {
+            let items: Vec<String> = items.iter().map(flow).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Json::Object(pairs) => {
+            let pairs = pairs.iter().map(|(key, value)| one_line_pair(key, value));
+            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A key and its value at no indent. A mapping, or a list of them, gets a line for each member.
+pub fn pair(key: &str, value: &Json) -> String {
+    let members: Vec<String> = match value {
+        Json::Object(pairs) => pairs
+            .iter()
+            .map(|(key, value)| one_line_pair(key, value))
+            .collect(),
+        Json::Array(items) if items.iter().any(Json::is_object) => items
+            .iter()
+            .map(|item| format!("- {}", flow(item)))
+            .collect(),
+        _ => Vec::new(),
+    };
+    if members.is_empty() {
+        return one_line_pair(key, value);
+    }
+    format!("{}:\n  {}", scalar(key), members.join("\n  "))
+}
+
+fn one_line_pair(key: &str, value: &Json) -> String {
+    format!("{}: {}", scalar(key), flow(value))
 }
 
 fn needs_no_quotes(text: &str) -> bool {

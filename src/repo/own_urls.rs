@@ -43,14 +43,14 @@ const MANIFESTS: [(&str, &[&str]); 3] = [
     ),
 ];
 
-pub(super) struct Forge {
+pub struct OwnUrls {
     /// Each as `host/owner/name`, in lower case.
     addresses: Vec<String>,
     /// The names by which a URL can ask for the default branch.
     branches: Vec<String>,
 }
 
-impl Forge {
+impl OwnUrls {
     pub fn of(snapshot: &Snapshot<'_>) -> Self {
         let git = snapshot.project.git.as_ref();
         let mut addresses = git.map(of_remotes).unwrap_or_default();
@@ -87,11 +87,22 @@ impl Forge {
         self.after_branch(VIEWS.iter().find_map(|view| rest.strip_prefix(view))?)
     }
 
+    /// Whether neither a remote nor a manifest says where the repository is hosted.
+    pub fn is_unknown(&self) -> bool {
+        self.addresses.is_empty()
+    }
+
     fn after_branch<'u>(&self, text: &'u str) -> Option<&'u str> {
         let text = text.trim_start_matches("refs/heads/");
         let mut branches = self.branches.iter();
         branches.find_map(|branch| text.strip_prefix(branch.as_str())?.strip_prefix('/'))
     }
+}
+
+/// The path in a URL of any repository's file or folder, taking its branch to be one word.
+pub fn path_in_any(url: &str) -> Option<&str> {
+    let (_, branch_and_path) = VIEWS.iter().find_map(|view| url.split_once(view))?;
+    Some(branch_and_path.split_once('/')?.1)
 }
 
 /// What follows a repository's address, which forges take in any letter case.

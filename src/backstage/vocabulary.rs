@@ -1,0 +1,82 @@
+//! Backstage's words, in the registry's.
+
+use super::entity::Entity;
+use crate::core::wording::{is_one_of, name_words};
+use crate::registry::{Kind, OwnerSpellings, Status};
+use crate::syntax::codeowners::same_owner;
+
+/// `spec.type` is free text. The first row that has one of its words decides.
+const TYPES: [(Kind, &str); 6] = [
+    (
+        Kind::Library,
+        "library lib plugin module package sdk extension",
+    ),
+    (Kind::Documentation, "documentation docs runbook"),
+    (
+        Kind::Data,
+        "database db dataset data table schema postgres postgresql mysql",
+    ),
+    (
+        Kind::Infrastructure,
+        "infrastructure infra chart helm cluster",
+    ),
+    (
+        Kind::Service,
+        "service microservice backend server api worker job function lambda",
+    ),
+    (
+        Kind::Application,
+        "application app website web frontend ui mobile cli tool",
+    ),
+];
+const LIFECYCLES: [(Status, &str); 3] = [
+    (Status::Active, "production"),
+    (Status::Proposed, "experimental"),
+    (
+        Status::Superseded,
+        "deprecated retired archived decommissioned obsolete",
+    ),
+];
+
+/// Whether entities of this kind stand for something that a repository holds.
+pub fn is_registrable(entity: &Entity) -> bool {
+    is_one_of("component api resource", entity.kind())
+}
+
+/// `None` for a component whose type says nothing that is known here.
+pub fn kind_of(entity: &Entity) -> Option<Kind> {
+    let words = name_words(entity.spec_text("type").unwrap_or_default());
+    let has_one_of = |list: &str| words.iter().any(|word| is_one_of(list, word));
+    let by_type = TYPES.iter().find(|(_, list)| has_one_of(list));
+    match (entity.kind(), by_type) {
+        ("api", _) => Some(Kind::Api),
+        ("resource", Some((Kind::Data, _))) => Some(Kind::Data),
+        ("resource", _) => Some(Kind::Infrastructure),
+        _ => by_type.map(|(kind, _)| *kind),
+    }
+}
+
+/// `None` for a lifecycle of the organisation's own.
+pub fn status_of(lifecycle: &str) -> Option<Status> {
+    let lifecycle = lifecycle.to_lowercase();
+    let known = LIFECYCLES
+        .iter()
+        .find(|(_, list)| is_one_of(list, &lifecycle));
+    known.map(|(status, _)| *status)
+}
+
+/// Whether a name in the registry means the entity's owner.
+pub fn is_owner(entity: &Entity, name: &str, spellings: &OwnerSpellings) -> bool {
+    let names = [entity.owner(), entity.spec_text("owner")];
+    let mut names = names.into_iter().flatten();
+    names.any(|own| {
+        let mut known = spellings.spellings(name).into_iter();
+        known.any(|spelling| same_owner(spelling, own) || is_handle_of(spelling, own))
+    })
+}
+
+/// Backstage names a group that it takes from a forge as the forge does, less the organisation.
+pub fn is_handle_of(handle: &str, group: &str) -> bool {
+    let team = handle.rsplit('/').next().unwrap_or(handle);
+    handle.starts_with('@') && same_owner(team, group)
+}
