@@ -3,7 +3,7 @@ format: 1
 id: sot
 location: ./
 strategy: outline-digest
-digest: v2:edddb1fd28aae1e99bf46fe1b75867dd629d4b7ed417ceb803313fe8837d91ea
+digest: v2:1704677e260ac50f4bdfb044f419feacb79edfca0a35f2c4b2b0f70851112d86
 nested:
 - docs
 - hooks
@@ -11,4 +11,4 @@ nested:
 - templates
 confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: One helper for a sole candidate, in core
+note: tags, backstage and owners; the draft's header; the adoption and ownership pages

@@ -3,7 +3,7 @@ format: 1
 id: templates
 location: templates/
 strategy: tree-digest
-digest: v2:e4a32c3906c0faab330d947b5c4e229972a6fd5bf31c8494300db396879d3b7a
+digest: v2:bf331ae52f44ac63a0ca6e50c0c0d5ec495f8c017b8395a8ab84fe14743a9872
 confirmed_on: 2026-12-29
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: The checks of references, with their schema, templates and manual
+note: tags, backstage and owners; the draft's header; the adoption and ownership pages

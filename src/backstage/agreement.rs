@@ -12,9 +12,12 @@ use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
 use crate::core::verdict::CheckResult;
 use crate::core::wording::did_you_mean;
+use crate::evidence::digest::{Scope, Target};
 use crate::registry::workspace::ProjectState;
 use crate::registry::{Entry, Field, Registry, Relation, Status};
 
+/// The tag of an entry that is kept live although its entity is deprecated.
+pub const STILL_LIVE: &str = "lifecycle:deprecated";
 /// A suggestion compares with every entity, so only the first few unknown ones get one.
 const MAX_SUGGESTIONS: usize = 20;
 
@@ -30,7 +33,8 @@ pub struct Disagreement<'r> {
 pub fn run(now: ProjectState<'_>) -> CheckResult {
     let registry = now.registry;
     if registry
-        .live()
+        .entries
+        .iter()
         .all(|entry| entry.written(Field::Backstage).is_none())
     {
         return CheckResult::NOT_EXERCISED;
@@ -57,7 +61,7 @@ pub fn run(now: ProjectState<'_>) -> CheckResult {
         "if the descriptor is right: `sot detect-propose --drift-only --from backstage --patch | \
          {apply}`"
     );
-    for Disagreement { field, finding, .. } in disagreements(registry, &catalog) {
+    for Disagreement { field, finding, .. } in disagreements(now, &catalog) {
         findings.push(match field {
             Field::Owner => finding.help(format!(
                 "{patch}; if both name one team, say so under `owners`"
@@ -102,13 +106,18 @@ fn unknown_entities(registry: &Registry, catalog: &Catalog) -> Vec<Finding> {
     findings
 }
 
-pub fn disagreements<'r>(registry: &'r Registry, catalog: &Catalog) -> Vec<Disagreement<'r>> {
+pub fn disagreements<'r>(now: ProjectState<'r>, catalog: &Catalog) -> Vec<Disagreement<'r>> {
+    let registry = now.registry;
     let mut dependencies = Dependencies::of(registry);
     let mut found = Vec::new();
-    for entry in registry.live() {
+    for entry in &registry.entries {
         let Some(entity) = entity_of(entry).and_then(|own| catalog.find(&own)) else {
             continue;
         };
+        if entry.is_superseded() {
+            found.extend(on_revival(now.scope, entry, entity));
+            continue;
+        }
         found.extend(on_owner(registry, entry, entity));
         found.extend(on_retirement(entry, entity));
         found.extend(dependencies.lacking(entry, entity));
@@ -156,7 +165,7 @@ fn on_retirement<'r>(entry: &'r Entry, entity: &Entity) -> Option<Disagreement<'
     let lifecycle = entity.spec_text("lifecycle")?;
     let status = vocabulary::status_of(lifecycle).filter(|own| *own == Status::Superseded)?;
     // A team that wants its deprecated part watched keeps it live, and says so with this tag.
-    if entry.tags().any(|tag| tag == lifecycle_tag(lifecycle)) {
+    if entry.tags().any(|tag| tag == STILL_LIVE) {
         return None;
     }
     let detail = format!(
@@ -165,10 +174,7 @@ fn on_retirement<'r>(entry: &'r Entry, entity: &Entity) -> Option<Disagreement<'
     );
     let notes = [
         format!("see {}", entity.cite(entity.spec("lifecycle")?)),
-        format!(
-            "to keep it live, give it the tag `{}`",
-            lifecycle_tag(lifecycle)
-        ),
+        format!("to keep it live, give it the tag `{STILL_LIVE}`"),
     ];
     let finding = entry.warning(Check::R4, Field::Status, detail);
     Some(Disagreement {
@@ -179,8 +185,33 @@ fn on_retirement<'r>(entry: &'r Entry, entity: &Entity) -> Option<Disagreement<'
     })
 }
 
-pub fn lifecycle_tag(lifecycle: &str) -> String {
-    format!("lifecycle:{}", lifecycle.to_lowercase())
+/// A retired entry is not checked, which is wrong for a part that is there and said to be in use.
+fn on_revival<'r>(
+    scope: &Scope<'_>,
+    entry: &'r Entry,
+    entity: &Entity,
+) -> Option<Disagreement<'r>> {
+    let lifecycle = entity.spec_text("lifecycle")?;
+    let status = vocabulary::status_of(lifecycle).unwrap_or(Status::Active);
+    let is_gone = matches!(
+        scope.resolve(&scope.parse(entry.location()?)),
+        Target::Missing
+    );
+    if status == Status::Superseded || is_gone {
+        return None;
+    }
+    let detail = format!(
+        "`{}` is superseded, but its descriptor says `{lifecycle}`",
+        entry.name()
+    );
+    let note = format!("see {}", entity.cite(entity.spec("lifecycle")?));
+    let finding = entry.warning(Check::R4, Field::Status, detail);
+    Some(Disagreement {
+        entry,
+        field: Field::Status,
+        value: status.as_str().into(),
+        finding: finding.kind(FindingKind::Mismatch).notes([note]),
+    })
 }
 
 /// The registry's `depends_on`, with what the descriptors have added so far.

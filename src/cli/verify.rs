@@ -24,6 +24,7 @@ use crate::registry::workspace::GateOptions;
 use crate::repo::disk;
 use crate::repo::project::{Project, is_sot_folder};
 use crate::repo::snapshot::Snapshot;
+use crate::repo::write::DRAFT;
 
 /// Hold the registry to 16 checks, and give a verdict: PASS, CONDITIONAL or FAIL
 #[derive(Args)]
@@ -88,8 +89,9 @@ struct GateFlags {
 
 #[derive(Args)]
 struct RegistryFlags {
-    /// Check the registry as it would be with this file's entries; - reads standard input
-    #[arg(long, value_name = "PATH")]
+    /// Check the registry as it would be with this file's entries,
+    /// or the draft's; - reads standard input
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = DRAFT)]
     proposal: Option<PathBuf>,
     /// Ask each URL whether it answers
     #[arg(long)]

@@ -189,11 +189,7 @@ impl<'p, 'r> Lookup<'p, 'r> {
         for rule in self.rules_for(file, path).into_iter().rev() {
             let owners = owners_in(&[rule]);
             let agrees = owners.iter().any(|name| entry.is_owned_by(name, spellings));
-            if !agrees
-                && !owners.is_empty()
-                && !rule.is_generated
-                && !self.is_broader(rule, location)
-            {
+            if !agrees && !rule.is_generated && !self.is_broader(rule, location) {
                 narrower.push(OwnersRule::new(file, rule, &owners));
             }
         }

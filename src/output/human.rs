@@ -95,7 +95,10 @@ impl<'a> Cause<'a> {
     }
 
     fn is_repeat(&self) -> bool {
-        matches!(self.shared, Shared::Repeat { .. } | Shared::Stated(_))
+        matches!(
+            self.shared,
+            Shared::Repeat { .. } | Shared::Stated(_) | Shared::Kind(FindingKind::Todo)
+        )
     }
 }
 

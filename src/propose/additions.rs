@@ -6,13 +6,14 @@ use serde_json::{Map, Value as Json, json};
 use super::import::{Import, Spelling};
 use super::new_entry::NewEntry;
 use super::offers::{Origin, Writings};
+use super::owners_patch::add_name;
 use super::{Options, Proposals, dependencies, strategy};
 use crate::core::path::RepoPath;
 use crate::core::wording::some_of;
 use crate::discover::{Candidate, Discovery};
 use crate::evidence::digest::Strategy;
+use crate::registry::Field;
 use crate::registry::workspace::ProjectState;
-use crate::registry::{Field, Setting};
 use crate::repo::authorship::{self, Committer};
 use crate::repo::env;
 use crate::repo::git::AUTHORSHIP_COMMITS;
@@ -31,25 +32,16 @@ impl Additions {
     pub fn owners(&self) -> Map<String, Json> {
         let mut owners = Map::new();
         for Spelling { handle, name, .. } in &self.spellings {
-            if let Json::Array(names) = owners.entry(handle).or_insert(json!([])) {
-                names.push(name.as_str().into());
-            }
+            add_name(&mut owners, handle, name);
         }
         owners
     }
 
-    /// What it adds at the top level of the registry.
-    pub(super) fn settings(&self) -> Vec<(Setting, Json)> {
-        let mut settings = Vec::new();
-        if !self.spellings.is_empty() {
-            settings.push((Setting::Owners, self.owners().into()));
-        }
-        if !self.dismissed.is_empty() {
-            let items = self.dismissed.iter();
-            let items = items.map(|(path, reason)| json!({"path": path, "reason": reason}));
-            settings.push((Setting::Dismissed, items.collect()));
-        }
-        settings
+    /// The value for `dismissed`.
+    pub(super) fn dismissals(&self) -> Option<Json> {
+        let items = self.dismissed.iter();
+        let items = items.map(|(path, reason)| json!({"path": path, "reason": reason}));
+        (!self.dismissed.is_empty()).then(|| items.collect())
     }
 }
 
@@ -150,6 +142,9 @@ fn fill_in(
             (Origin::Codeowners, _) => writings.offer_code_owners(entry, candidate),
             (Origin::Manifest, _) => writings.offer_manifest(entry, candidate),
         }
+    }
+    if let Some(import) = import.filter(|_| entry.owners.is_empty()) {
+        import.offer_enclosing_owner(entry, candidate);
     }
 }
 

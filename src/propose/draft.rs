@@ -16,6 +16,8 @@ use crate::repo::write::{DRAFT, Destination, Writer};
 use crate::syntax::yaml;
 
 const TEMPLATE: &str = include_str!("../../templates/draft.yaml");
+/// What stands between a copied value and the place that it is from.
+pub(super) const ORIGIN_COMMENT: &str = "  # from ";
 /// YAML does not allow these even in a comment.
 const NOT_IN_YAML: [char; 3] = ['\u{feff}', '\u{fffe}', '\u{ffff}'];
 
@@ -37,7 +39,7 @@ pub(super) fn blocks(entries: &[NewEntry]) -> String {
             text += &format!("{bullet} {pair}");
             text += &match line.origin.as_str() {
                 "" => "\n".to_owned(),
-                origin => format!("  {}", comment(&format!("from {origin}"))),
+                origin => format!("{ORIGIN_COMMENT}{}\n", comment_text(origin)),
             };
             bullet = ' ';
         }
@@ -64,7 +66,11 @@ fn hints(entry: &NewEntry) -> String {
 }
 
 fn comment(words: &str) -> String {
-    format!("# {}\n", printable(words).replace(NOT_IN_YAML, ""))
+    format!("# {}\n", comment_text(words))
+}
+
+fn comment_text(words: &str) -> String {
+    printable(words).replace(NOT_IN_YAML, "")
 }
 
 /// The whole text of a draft registry.
@@ -73,13 +79,13 @@ pub(super) fn render(proposals: &Proposals, additions: &Additions) -> String {
     let mut text = TEMPLATE
         .replace("\r\n", "\n")
         .replace("{{coverage}}", &coverage(proposals));
-    for (setting, value) in additions.settings() {
-        if setting == Setting::Owners {
-            let notices = additions.spellings.iter().map(Spelling::notice);
-            text.extend(notices.map(|notice| comment(&notice)));
-        }
-        text += &yaml::pair(setting.as_str(), &value);
-        text.push('\n');
+    if !additions.spellings.is_empty() {
+        let notices = additions.spellings.iter().map(Spelling::notice);
+        text.extend(notices.map(|notice| comment(&notice)));
+        text += &(yaml::pair(Setting::Owners.as_str(), &additions.owners().into()) + "\n");
+    }
+    if let Some(dismissals) = additions.dismissals() {
+        text += &(yaml::pair(Setting::Dismissed.as_str(), &dismissals) + "\n");
     }
     text += if additions.entries.is_empty() {
         "entries: []\n"

@@ -12,6 +12,7 @@ pub mod interview;
 mod moves;
 mod new_entry;
 mod offers;
+mod owners_patch;
 mod patch;
 mod remarks;
 mod shadow_pass;
@@ -66,7 +67,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// Whether anyone will see more of a candidate than its place. The rest costs a read of history.
+    /// Whether anyone will see more of a candidate than its place. That costs a read of history.
     fn wants_details(&self) -> bool {
         self.write_proposal || self.patch || !self.from.is_empty()
     }

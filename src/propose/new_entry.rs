@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use crate::backstage::agreement::STILL_LIVE;
 use crate::discover::{Candidate, Digesting, Role};
 use crate::evidence::digest::Strategy;
 use crate::registry::{Field, Status, TODO};
@@ -162,6 +163,22 @@ impl NewEntry {
 
     pub(super) fn set(&mut self, field: Field, value: impl Into<Json>) {
         self.other_fields.insert(field.to_string(), value.into());
+    }
+
+    /// As it is written once a person has accepted it.
+    pub(super) fn accepted(&self) -> Self {
+        let mut entry = self.clone();
+        let earlier = entry
+            .status
+            .replace(Offer::new(Status::Active.as_str(), ""));
+        let is_deprecated = earlier.is_some_and(|own| own.text == Status::Superseded.as_str());
+        if is_deprecated && entry.other_fields.contains_key(Field::Backstage.as_str()) {
+            let tags = entry.other_fields.entry(Field::Tags.as_str());
+            if let Json::Array(tags) = tags.or_insert(Json::Array(Vec::new())) {
+                tags.push(STILL_LIVE.into());
+            }
+        }
+        entry
     }
 
     /// In the order in which they are written.

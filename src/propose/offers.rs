@@ -183,7 +183,11 @@ fn address_or_name(person: &Json) -> Option<&str> {
 
 /// On one line, and cut after a whole sentence if it is long.
 fn shortened(description: &str) -> String {
-    let line = one_line(description, MAX_DESCRIPTION);
+    // A contract's description is often a page of Markdown, or of HTML.
+    let has_markup = description.contains("</") || description.contains("](");
+    let opening = has_markup.then(|| readme::opening(Source::new("", description.into())));
+    let plain = opening.flatten().map(|(text, _)| text);
+    let line = one_line(plain.as_deref().unwrap_or(description), MAX_DESCRIPTION);
     match line.rfind(". ").filter(|_| line.ends_with('…')) {
         Some(end) => line[..=end].to_owned(),
         None => line,

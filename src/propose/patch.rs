@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::additions::Additions;
 use super::draft;
+use super::owners_patch::OwnersPatch;
 use crate::core::edit::{self, Edit};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
@@ -15,9 +16,8 @@ use crate::core::text;
 use crate::core::wording::some_of;
 use crate::registry::{Entry, Field, Registry, Setting, Status, patch};
 use crate::repo::project::Project;
-use crate::syntax::codeowners::folded;
 use crate::syntax::diff;
-use crate::syntax::yaml::{self, Node};
+use crate::syntax::yaml;
 
 pub(super) struct RegistryPatch<'r> {
     registry: &'r Registry,
@@ -28,6 +28,7 @@ pub(super) struct RegistryPatch<'r> {
     told: BTreeMap<String, Vec<&'r str>>,
     remarks: Vec<String>,
     added: Vec<Json>,
+    pub owners: OwnersPatch,
 }
 
 impl<'r> RegistryPatch<'r> {
@@ -39,6 +40,7 @@ impl<'r> RegistryPatch<'r> {
             told: BTreeMap::new(),
             remarks: Vec::new(),
             added: Vec::new(),
+            owners: OwnersPatch::default(),
         }
     }
 
@@ -71,6 +73,7 @@ impl<'r> RegistryPatch<'r> {
         let text = &self.registry.source.text;
         self.edits
             .extend(patch::merge(text, &entry.node, key, &value));
+        self.drop_origin(entry, field);
         let change = match field {
             Field::Backstage => format!("`{key}`"),
             _ => format!("`{}`", yaml::pair(key, &value)),
@@ -78,16 +81,17 @@ impl<'r> RegistryPatch<'r> {
         self.told.entry(change).or_default().push(entry.name());
     }
 
-    /// Renames an owner, given folded, where it is a key of `owners`.
-    pub fn rename_owner(&mut self, old: &str, new: &str) {
-        let owners = self.registry.top.get(Setting::Owners.as_str());
-        for (key, _) in owners.map_or(&[][..], Node::pairs) {
-            if let Some(name) = key.text().filter(|name| folded(name) == old) {
-                self.replace(key.span.clone(), new);
-                self.remark(format!(
-                    "the patch renames `{name}` to `{new}` under `owners`"
-                ));
-            }
+    /// The comment that says where a value was copied from is untrue of a new one.
+    fn drop_origin(&mut self, entry: &Entry, field: Field) {
+        let Some(end) = entry.spanned(field).map(|old| old.span.end) else {
+            return;
+        };
+        let rest = self.registry.source.text[end..]
+            .lines()
+            .next()
+            .unwrap_or_default();
+        if rest.starts_with(draft::ORIGIN_COMMENT) {
+            self.edits.push(Edit::replace(end..end + rest.len(), ""));
         }
     }
 
@@ -106,10 +110,17 @@ impl<'r> RegistryPatch<'r> {
                 &flow,
             ));
         }
-        for (setting, value) in additions.settings() {
-            let text = &registry.source.text;
-            self.edits
-                .extend(patch::merge(text, &registry.top, setting.as_str(), &value));
+        for spelling in &additions.spellings {
+            self.owners.spell(&spelling.handle, &spelling.name);
+        }
+        if let Some(dismissals) = additions.dismissals() {
+            let key = Setting::Dismissed.as_str();
+            self.edits.extend(patch::merge(
+                &registry.source.text,
+                &registry.top,
+                key,
+                &dismissals,
+            ));
         }
     }
 
@@ -144,6 +155,7 @@ impl<'r> RegistryPatch<'r> {
         expected.extend_from_slice(&self.added);
 
         let mut edits = self.edits.clone();
+        edits.extend(self.owners.edits(registry));
         let is_live = |entry: &&Json| entry[Field::Status.as_str()] != Status::Superseded.as_str();
         let live = expected.iter().filter(is_live).count();
         if let Some(count) = &registry.settings.expected_count

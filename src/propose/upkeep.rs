@@ -53,12 +53,19 @@ fn correct_owners<'s>(report: &DriftReport<'s>, patch: &mut RegistryPatch<'s>) -
     };
     let renames = Renames::infer(report, &ownership);
     for (old, new) in &renames.0 {
-        patch.rename_owner(old, new);
+        patch.owners.rename(old, new);
+        patch.remark(format!(
+            "CODEOWNERS no longer names `{old}`, and `{new}` has its places"
+        ));
     }
 
     for assessed in &report.entries {
         let entry = assessed.entry;
-        let correction = ownership.correction(registry, assessed);
+        // Its descriptor would only change it back: those two files have to agree first.
+        let is_catalogued = entry.written(Field::Backstage).is_some();
+        let correction = ownership
+            .correction(registry, assessed)
+            .filter(|_| !is_catalogued);
         let renamed = renames.applied_to(entry);
         let is_explained = |assigned: &[&str]| {
             let mut names = entry.owners().into_iter();
@@ -90,26 +97,34 @@ impl<'f> Renames<'f> {
         let mut successors: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for assessed in &report.entries {
             let entry = assessed.entry;
-            let assigned = ownership.owners_of(&assessed.target);
+            let assigned = ownership.owners_of(&ownership.present_target(assessed));
             if assigned.is_empty() {
                 continue;
             }
             let mut newcomers = assigned;
             newcomers.retain(|name| !entry.is_owned_by(name, spellings));
-            for name in entry
+            let names = entry
                 .owners()
                 .into_iter()
-                .filter(|own| !ownership.names(registry, own))
-            {
+                .map(|own| spellings.canonical(own));
+            // A name that is no handle was never in CODEOWNERS, and so has not left it.
+            for name in names.filter(|own| own.contains('@') && !ownership.names(registry, own)) {
                 // Its successor has every one of its places.
                 successors
-                    .entry(folded(spellings.canonical(name)))
+                    .entry(folded(name))
                     .or_insert_with(|| newcomers.clone())
                     .retain(|successor| newcomers.contains(successor));
             }
         }
         let sure = successors.into_iter().filter(|(_, own)| own.len() == 1);
-        Self(sure.map(|(old, own)| (old, own[0])).collect())
+        let mut renames: BTreeMap<String, &str> = sure.map(|(old, own)| (old, own[0])).collect();
+        // Teams that only fall back on the default owner have not all taken its name.
+        for default in ownership.default_owners() {
+            if renames.values().filter(|new| **new == default).count() > 1 {
+                renames.retain(|_, new| *new != default);
+            }
+        }
+        Self(renames)
     }
 
     fn of(&self, name: &str, registry: &Registry) -> Option<&'f str> {
@@ -120,9 +135,13 @@ impl<'f> Renames<'f> {
 
     /// An entry that uses another spelling keeps it, since `owners` gets the new name.
     fn applied_to<'a>(&'a self, entry: &'a Entry) -> Vec<&'a str> {
-        let names = entry.owners().into_iter();
-        names
-            .map(|name| self.0.get(&folded(name)).copied().unwrap_or(name))
-            .collect()
+        let mut owners = Vec::new();
+        for name in entry.owners() {
+            let name = self.0.get(&folded(name)).copied().unwrap_or(name);
+            if !owners.contains(&name) {
+                owners.push(name);
+            }
+        }
+        owners
     }
 }

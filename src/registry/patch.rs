@@ -91,12 +91,15 @@ pub fn merge(text: &str, mapping: &Node, key: &str, value: &Json) -> Vec<Edit> {
             let edits = new.iter().map(|(key, value)| merge(text, old, key, value));
             edits.flatten().collect()
         }
-        _ => {
-            // A key with no value still has its colon.
-            let end = old.span.end.max(old_key.span.end + 1);
-            vec![Edit::replace(old_key.span.end..end, format!(": {value}"))]
-        }
+        _ => vec![replace_whole(text, old_key, old, value)],
     }
+}
+
+/// Replaces a value of any shape with one line of JSON, which suits any layout.
+pub fn replace_whole(text: &str, key: &Node, old: &Node, value: &Json) -> Edit {
+    // A key with no value still has its colon.
+    let end = text[..old.span.end].trim_end().len().max(key.span.end + 1);
+    Edit::replace(key.span.end..end, format!(": {value}"))
 }
 
 /// A new key goes before the last one, whose value may end in any way.

@@ -3,6 +3,7 @@
 use super::markdown::{Block, BlockKind, Page};
 use crate::core::source::Source;
 use crate::core::text::is_unspaced;
+use crate::core::wording::is_one_of;
 
 /// The opening of a plain or reStructuredText file reads well enough as Markdown.
 pub const NAMES: [&str; 6] = [
@@ -15,15 +16,17 @@ pub const NAMES: [&str; 6] = [
 ];
 const MIN_WORDS: usize = 3;
 
-/// The first paragraph of prose, on one line, with its line's number. One that follows the third
-/// heading is about something narrower, such as installing.
+const OPENING_HEADINGS: &str = "about overview introduction description summary purpose what";
+
+/// The first paragraph of prose, on one line, with its line's number. One under a second heading
+/// is about something narrower, such as installing, unless that heading says otherwise.
 pub fn opening(source: Source) -> Option<(String, usize)> {
     let page = Page::parse(source);
-    let mut headings = 0;
+    let mut has_title = false;
     for block in &page.blocks {
         match block.kind {
-            BlockKind::Heading(_) if headings == 2 => break,
-            BlockKind::Heading(_) => headings += 1,
+            BlockKind::Heading(_) if has_title && !is_introduction(block) => break,
+            BlockKind::Heading(_) => has_title = true,
             BlockKind::Paragraph if is_prose(&page, block) => {
                 let words: Vec<&str> = block.text.split_whitespace().collect();
                 return Some((words.join(" "), page.source.line_of(block.span.start)));
@@ -32,6 +35,11 @@ pub fn opening(source: Source) -> Option<(String, usize)> {
         }
     }
     None
+}
+
+fn is_introduction(heading: &Block) -> bool {
+    let first = heading.text.split_whitespace().next().unwrap_or_default();
+    is_one_of(OPENING_HEADINGS, &first.to_lowercase())
 }
 
 /// Not badges, a list, a warning, a directive or the lead-in to a command.

@@ -319,3 +319,15 @@ fn xml_manifests_are_parsed_and_a_malformed_one_hides_nothing() {
         ["cafe/ pom.xml", "cafe/stock/ pom.xml", "cafe/till/ pom.xml"]
     );
 }
+
+#[test]
+fn what_is_generated_or_only_serves_the_build_is_hidden() {
+    let chart = "apiVersion: v2\nname: x\nversion: 1.0.0\n";
+    let schema = r#"{"$schema": "http://json-schema.org/draft-07/schema", "type": "object"}"#;
+    let files = [
+        ("deploy/Chart.yaml", chart),
+        ("make/config/stub/Chart.yaml", chart),
+        ("generated_schema.json", schema),
+    ];
+    assert_eq!(proposed(&files), ["deploy/ Chart.yaml"]);
+}

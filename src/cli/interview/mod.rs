@@ -8,7 +8,7 @@ use super::output::Output;
 use crate::core::check::{Check, Group};
 use crate::core::error::Result;
 use crate::core::finding::FindingKind;
-use crate::core::verdict::Coverage;
+use crate::core::verdict::{Coverage, Verdict};
 use crate::core::wording::{count, some_of};
 use crate::gate;
 use crate::output::human;
@@ -51,16 +51,21 @@ pub(super) fn run(global: &Global, options: &Options) -> Result<Output> {
     session.ask_all()?;
     let mut interview = session.interview;
     let mut text = String::from("\n");
+    let mut has_failed = false;
     if interview.has_result() {
         // The registry may have changed since a patch was saved.
         interview.save()?;
-        text += &verify(&project, &interview)?;
+        let verdict = verify(&project, &interview)?;
+        has_failed = verdict.failed();
+        text += &(human::verdict(&verdict) + "\n");
     }
-    Ok(Output::text(text + &screen::conclusion(&interview)))
+    Ok(Output::text(
+        text + &screen::conclusion(&interview, has_failed),
+    ))
 }
 
 /// The gate's verdict on the registry as it would be.
-fn verify(project: &Project, interview: &Interview<'_>) -> Result<String> {
+fn verify(project: &Project, interview: &Interview<'_>) -> Result<Verdict> {
     let mut options = gate::Options::default();
     options.registry.proposal = Some(interview.proposal()?);
     let mut verdict = gate::verify(project, Group::Registry, &options)?;
@@ -73,7 +78,7 @@ fn verify(project: &Project, interview: &Interview<'_>) -> Result<String> {
     verdict
         .advice
         .retain(|advice| accepted.contains(&advice.subject));
-    Ok(human::verdict(&verdict) + "\n")
+    Ok(verdict)
 }
 
 impl Session<'_> {

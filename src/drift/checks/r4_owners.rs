@@ -212,12 +212,20 @@ fn mismatch(
 }
 
 fn how_to_agree(project: &Project, entry: &Entry) -> String {
-    let apply = project.apply_command();
-    let fix = format!("`sot detect-propose --drift-only --fix owners --patch | {apply}`");
-    match entry.written(Field::Backstage) {
-        Some(_) => format!("correct CODEOWNERS, or else the descriptor and then the entry: {fix}"),
-        None => format!("correct CODEOWNERS, or else the entry: {fix}"),
+    if entry.written(Field::Backstage).is_some() {
+        return "correct CODEOWNERS or the descriptor; if both name one team, say so under \
+                `owners`"
+            .into();
     }
+    // A patch is for a registry, and not for a draft.
+    if entry.source.name != project.registry_path().as_str() {
+        return "correct CODEOWNERS, or else this line".into();
+    }
+    let apply = project.apply_command();
+    format!(
+        "correct CODEOWNERS, or else the entry: `sot detect-propose --drift-only --fix owners \
+         --patch | {apply}`"
+    )
 }
 
 fn warning(entry: &Entry, detail: String) -> Finding {

@@ -70,13 +70,34 @@ impl<'s> Ownership<'s> {
         commonest(sample.iter().map(|rules| owners_in(rules)))
     }
 
-    /// The owners that CODEOWNERS gives an entry, if they are not the entry's own.
+    /// The owners that CODEOWNERS gives an entry, if they are not the entry's own. An entry that
+    /// has moved is judged at its new place.
     pub fn correction(&self, registry: &Registry, assessed: &Assessment<'_>) -> Option<Vec<&str>> {
-        assessed.entry.owner()?;
+        let entry = assessed.entry;
+        entry.owner()?;
+        if assessed.moved.is_some() {
+            let owners = self.owners_of(&self.present_target(assessed));
+            let agrees = owners
+                .iter()
+                .any(|name| entry.is_owned_by(name, &registry.settings.owners));
+            return Some(owners).filter(|owners| !agrees && !owners.is_empty());
+        }
         match self.assignment(registry, assessed) {
             Assignment::Others(owners) => Some(owners),
             Assignment::DeclaredOwner | Assignment::Nobody => None,
         }
+    }
+
+    pub fn present_target<'t>(&'t self, assessed: &Assessment<'t>) -> Target<'t> {
+        match &assessed.moved {
+            Some(moved) => self.scope.resolve(&self.scope.parse(&moved.location)),
+            None => assessed.target.clone(),
+        }
+    }
+
+    /// The owners of whatever no narrower rule picks out.
+    pub fn default_owners(&self) -> Vec<&str> {
+        owners_in(&self.rules_for(&self.file, &RepoPath::root(), true))
     }
 
     /// Whether any rule has this owner, by any of its names.
@@ -88,8 +109,8 @@ impl<'s> Ownership<'s> {
 
     pub fn assignment(&self, registry: &Registry, assessed: &Assessment<'_>) -> Assignment<'_> {
         // An entity that has only its descriptor shares that file with entities of other owners.
-        let is_in_a_file = matches!(assessed.location, Location::Anchored(..));
-        if is_in_a_file && assessed.entry.written(Field::Backstage).is_some() {
+        let is_catalogued = assessed.entry.written(Field::Backstage).is_some();
+        if is_catalogued && matches!(assessed.location, Location::Anchored(..)) {
             return Assignment::Nobody;
         }
         let file = self.up_to_date(registry);
@@ -112,10 +133,19 @@ impl<'s> Ownership<'s> {
         if others.is_empty() {
             others = commonest(sample.iter().map(|rules| owners_in(rules)));
         }
-        if others.is_empty() {
+        if others.is_empty() || (is_catalogued && !self.has_rival_team(&others)) {
             return Assignment::Nobody;
         }
         Assignment::Others(others)
+    }
+
+    /// A catalog names the team that answers for a part. The repository's default reviewers do not
+    /// contradict that, and nor do single people, who may be in that team.
+    fn has_rival_team(&self, owners: &[&str]) -> bool {
+        let defaults = self.default_owners();
+        owners
+            .iter()
+            .any(|owner| owner.contains('/') && !defaults.contains(owner))
     }
 
     pub fn generator<'a>(&'a self, registry: &'a Registry) -> Generator<'a> {

@@ -274,9 +274,10 @@ fn fallback_line(fallback: &Fallback) -> String {
 }
 
 fn rule_line(rule: &OwnersRule) -> String {
+    let owners = rule.owners.join(" ");
     format!(
         "CODEOWNERS gives it to {} (`{}` at {}:{})",
-        rule.owners.join(" "),
+        if owners.is_empty() { "nobody" } else { &owners },
         rule.pattern,
         rule.file,
         rule.line

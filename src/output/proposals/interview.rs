@@ -113,7 +113,7 @@ pub fn decided(interview: &Interview<'_>, positions: &[usize], decision: &Decisi
 }
 
 /// The tally, and the commands that adopt the result.
-pub fn conclusion(interview: &Interview<'_>) -> String {
+pub fn conclusion(interview: &Interview<'_>, has_failed: bool) -> String {
     let accepted = interview.count(|decision| *decision == Decision::Accepted);
     let dismissed = interview.count(|decision| matches!(decision, Decision::Dismissed(_)));
     let open = interview.items.len() - accepted - dismissed;
@@ -130,6 +130,9 @@ pub fn conclusion(interview: &Interview<'_>) -> String {
     }
     text.push('\n');
     if interview.has_result() {
+        if has_failed {
+            text += "The gate will fail until the errors above are corrected. ";
+        }
         text += "To adopt it:\n\n";
         text.extend(
             adoption(interview)

@@ -128,8 +128,8 @@ fn next_step(proposals: &Proposals) -> String {
              written.\n"
         ),
         _ if has_registry && !proposals.additions.entries.is_empty() => format!(
-            "Next: decide on each with `sot detect-propose --interactive`, or add them all with\n      \
-             `sot detect-propose {FROM_ALL} --patch | {}`.\n",
+            "Next: decide on each with `sot detect-propose --interactive`, or add them all \
+             with\n      `sot detect-propose {FROM_ALL} --patch | {}`.\n",
             proposals.apply_command
         ),
         _ => String::new(),

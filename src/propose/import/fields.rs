@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::Import;
-use crate::backstage::{Entity, agreement, vocabulary};
+use crate::backstage::{Entity, vocabulary};
 use crate::core::text::one_line;
 use crate::propose::additions::is_format_1_2;
 use crate::propose::new_entry::{Judgement, NewEntry, Offer};
@@ -118,8 +118,15 @@ fn tags(entity: &Entity) -> Vec<String> {
         derived.extend(groups.map(|group| format!("{label}:{}", group.target.name)));
     }
     let lifecycle = entity.spec_text("lifecycle");
-    let unusual = lifecycle.filter(|own| vocabulary::status_of(own) != Some(Status::Active));
-    derived.extend(unusual.map(agreement::lifecycle_tag));
+    // The status says these two by itself.
+    let is_said = |own: &str| {
+        matches!(
+            vocabulary::status_of(own),
+            Some(Status::Active | Status::Superseded)
+        )
+    };
+    let unusual = lifecycle.filter(|own| !is_said(own));
+    derived.extend(unusual.map(|own| format!("lifecycle:{}", own.to_lowercase())));
     derived.retain(|tag| !tags.contains(tag));
     tags.extend(derived);
     tags

@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use self::places::Home;
 pub use self::spellings::Spelling;
 use super::dependencies::one_spelling;
-use super::new_entry::NewEntry;
+use super::new_entry::{Judgement, NewEntry, Offer};
 use super::patch::RegistryPatch;
 use crate::backstage::{Catalog, Entity, EntityRef, agreement, vocabulary};
 use crate::core::path::RepoPath;
@@ -84,7 +84,7 @@ impl<'s> Import<'s> {
                 continue;
             }
             match registered.get(&one_spelling(&home.location())) {
-                Some(&entry) if entry.written(Field::Backstage).is_none() => {
+                Some(&entry) if !self.stands_for_an_entity(entry) => {
                     self.locations
                         .insert(entity.reference.clone(), home.location());
                     self.matched.push((entity, entry));
@@ -102,6 +102,22 @@ impl<'s> Import<'s> {
             self.new.push((entity, home));
         }
         self.add_candidates(candidates);
+    }
+
+    /// One whose entity was renamed no longer does.
+    fn stands_for_an_entity(&self, entry: &Entry) -> bool {
+        agreement::entity_of(entry).is_some_and(|own| self.catalog.find(&own).is_some())
+    }
+
+    /// What the catalog does not list belongs to the nearest thing around it that it does.
+    pub fn offer_enclosing_owner(&self, entry: &mut NewEntry, candidate: &Candidate) {
+        let mut around = candidate.path.ancestors();
+        let position = around.find_map(|folder| self.by_path.get(folder));
+        if let Some((entity, _)) = position.map(|&position| &self.new[position])
+            && let Some((owner, node)) = entity.owner().zip(entity.spec("owner"))
+        {
+            entry.offer(Judgement::Owner, Offer::new(owner, entity.cite(node)));
+        }
     }
 
     fn is_dismissed(&self, home: &Home) -> bool {
@@ -183,7 +199,12 @@ impl<'s> Import<'s> {
                 patch.set(entry, Field::Backstage, entity.reference.to_string().into());
             }
         }
-        for lag in agreement::disagreements(registry, self.catalog) {
+        for lag in agreement::disagreements(self.now, self.catalog) {
+            if let (Field::Owner, Some(name)) = (lag.field, lag.value.as_str())
+                && let Some(handle) = self.handle_for(name, lag.entry)
+            {
+                patch.owners.spell(&handle, name);
+            }
             patch.set(lag.entry, lag.field, lag.value);
         }
     }

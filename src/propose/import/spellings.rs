@@ -13,6 +13,7 @@ use crate::backstage::vocabulary::is_handle_of;
 use crate::core::wording::{count, is_one_of, name_words};
 use crate::drift::ownership::Ownership;
 use crate::propose::additions::is_format_1_2;
+use crate::registry::Entry;
 use crate::syntax::codeowners::same_owner;
 
 /// Words that do not tell one team from another.
@@ -76,7 +77,31 @@ impl Import<'_> {
                 ..spelling
             }));
         }
+        // Teams that merely share their reviewers are not one team.
+        let handles: Vec<String> = spellings.iter().map(|own| own.handle.clone()).collect();
+        spellings.retain(|own| {
+            let is_sole = handles
+                .iter()
+                .filter(|handle| **handle == own.handle)
+                .count()
+                == 1;
+            let is_free = known.spellings(&own.handle).len() == 1;
+            has_name(&own.handle, &own.name) || (is_sole && is_free)
+        });
         spellings
+    }
+
+    /// The handle that CODEOWNERS has for a descriptor's new owner, going by its name alone.
+    pub(super) fn handle_for(&self, name: &str, entry: &Entry) -> Option<String> {
+        let scope = self.now.scope;
+        let ownership = Ownership::find(scope).ok()??;
+        let handles = ownership.owners_of(&scope.resolve(&scope.parse(entry.location()?)));
+        let is_new =
+            !name.contains('@') && self.now.registry.settings.owners.spellings(name).len() == 1;
+        let handle = handles
+            .into_iter()
+            .find(|handle| is_new && has_name(handle, name));
+        handle.map(Into::into)
     }
 }
 

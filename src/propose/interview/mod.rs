@@ -6,7 +6,7 @@
 mod saved;
 mod suggestions;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use self::saved::Saved;
@@ -20,7 +20,7 @@ use crate::core::path::RepoPath;
 use crate::core::source::Source;
 use crate::core::wording::shell_word;
 use crate::registry::proposal::Proposal;
-use crate::registry::{Entry, Registry, Status, workspace};
+use crate::registry::{Entry, Registry, workspace};
 use crate::repo::clock;
 use crate::repo::project::Project;
 use crate::repo::write::DRAFT;
@@ -38,6 +38,8 @@ pub enum Decision {
 pub struct Item {
     pub entry: NewEntry,
     pub decision: Option<Decision>,
+    /// A person has changed one of its answers.
+    is_edited: bool,
 }
 
 pub struct Interview<'p> {
@@ -57,24 +59,9 @@ impl<'p> Interview<'p> {
         let (saved, mut earlier) = Saved::open(project, registry.exists(), options.force)?;
         let mut proposals = super::propose(project, options)?;
 
-        let registered = registry.entries.iter().filter_map(Entry::location);
-        let mut settled: HashSet<String> = registered
-            .chain(registry.dismissed())
-            .map(one_spelling)
-            .collect();
-        earlier
-            .items
-            .retain(|item| settled.insert(one_spelling(&item.entry.location)));
-        let (skipped, mut items): (Vec<Item>, Vec<Item>) =
-            earlier.items.into_iter().partition(Item::is_skipped);
-
         let mut fresh = std::mem::take(&mut proposals.additions.entries);
         suggestions::describe(&mut fresh, &proposals.project_id);
-        fresh.retain(|entry| !settled.contains(&one_spelling(&entry.location)));
-        items.extend(fresh.into_iter().map(Item::undecided));
-        // What was skipped before comes last, so that a run goes on where the last one stopped.
-        items.extend(skipped.into_iter().map(|item| Item::undecided(item.entry)));
-
+        let mut items = resumed(earlier.items, fresh, &registry);
         let mut taken = registry
             .entries
             .iter()
@@ -156,6 +143,7 @@ impl<'p> Interview<'p> {
 
     pub fn answer(&mut self, positions: &[usize], judgement: Judgement, text: &str) -> Result<()> {
         for &position in positions {
+            self.items[position].is_edited = true;
             let offers = self.items[position].entry.offers_mut(judgement);
             let known = offers.iter().position(|offer| offer.text == text);
             let chosen = known.map_or_else(|| Offer::new(text, ""), |at| offers.remove(at));
@@ -172,6 +160,7 @@ impl<'p> Interview<'p> {
 
     pub fn rename(&mut self, position: usize, id: String) -> Result<()> {
         self.items[position].entry.id = id;
+        self.items[position].is_edited = true;
         self.save()
     }
 
@@ -252,12 +241,12 @@ impl<'p> Interview<'p> {
 
     fn additions(&self) -> Additions {
         let mut additions = Additions::default();
-        for Item { entry, decision } in &self.items {
+        for Item {
+            entry, decision, ..
+        } in &self.items
+        {
             match decision {
-                Some(Decision::Accepted) => additions.entries.push(NewEntry {
-                    status: Some(Offer::new(Status::Active.as_str(), "")),
-                    ..entry.clone()
-                }),
+                Some(Decision::Accepted) => additions.entries.push(entry.accepted()),
                 Some(Decision::Dismissed(reason)) => {
                     additions
                         .dismissed
@@ -279,15 +268,43 @@ impl<'p> Interview<'p> {
     }
 }
 
-impl Item {
-    fn undecided(entry: NewEntry) -> Self {
-        Self {
-            entry,
-            decision: None,
+/// What was decided stands. The rest is asked as the project has it now, unless a person had begun
+/// to edit it, and what was skipped comes last so that a run goes on where the last one stopped.
+fn resumed(earlier: Vec<Item>, fresh: Vec<NewEntry>, registry: &Registry) -> Vec<Item> {
+    let registered = registry.entries.iter().filter_map(Entry::location);
+    let mut settled: HashSet<String> = registered
+        .chain(registry.dismissed())
+        .map(one_spelling)
+        .collect();
+    let mut items = Vec::new();
+    let mut open = HashMap::default();
+    for item in earlier {
+        let place = one_spelling(&item.entry.location);
+        match item.decision {
+            None | Some(Decision::Skipped) => drop(open.insert(place, item)),
+            Some(_) if settled.insert(place) => items.push(item),
+            Some(_) => {}
         }
     }
-
-    fn is_skipped(&self) -> bool {
-        self.decision == Some(Decision::Skipped)
+    let mut skipped = Vec::new();
+    for entry in fresh {
+        let place = one_spelling(&entry.location);
+        if settled.contains(&place) {
+            continue;
+        }
+        let old = open.remove(&place);
+        let list = if old.as_ref().is_some_and(|old| old.decision.is_some()) {
+            &mut skipped
+        } else {
+            &mut items
+        };
+        let edited = old.filter(|old| old.is_edited);
+        list.push(Item {
+            is_edited: edited.is_some(),
+            entry: edited.map_or(entry, |old| old.entry),
+            decision: None,
+        });
     }
+    items.extend(skipped);
+    items
 }

@@ -4,7 +4,7 @@
 //! the rules for entries must come before each written rule that could pick out some of their
 //! files, or they would take those files from a team that asked for them.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::block::start_of_next_line;
@@ -162,12 +162,13 @@ impl CodeOwners {
             };
         }
         let reaches: Vec<Reach> = new.rules().map(|(pattern, _)| reach_of(pattern)).collect();
-        let territory = Territory::of(&reaches);
-        let mut later = rules[everything.map_or(0, |position| position + 1)..].iter();
-        let before = later.find(|rule| territory.is_narrowed_by(&reach_of(&rule.pattern)));
+        let written: Vec<Reach> = rules.iter().map(|rule| reach_of(&rule.pattern)).collect();
+        let territory = Territory::of(&reaches, &written);
+        let mut later = everything.map_or(0, |position| position + 1)..rules.len();
+        let before = later.find(|&position| territory.is_narrowed_by(&written[position], position));
         Bounds {
             after,
-            before: before.copied(),
+            before: before.map(|position| rules[position]),
         }
     }
 
@@ -218,27 +219,42 @@ fn makes_way_for(own: &BlockName, other: &BlockName) -> bool {
         && (other.kind == BlockKind::Confirmations || other.project.is_within(&own.project))
 }
 
-/// The paths that a block's rules apply to.
+/// The paths that a block's rules apply to. Each has the position of the first written rule that
+/// still counts there, since a rule for a whole folder undoes those above it.
 struct Territory<'r> {
-    bases: HashSet<&'r str>,
+    bases: HashMap<&'r str, usize>,
     /// The bases, and every folder above them.
-    ancestors: HashSet<&'r str>,
+    ancestors: HashMap<&'r str, usize>,
 }
 
 impl<'r> Territory<'r> {
-    fn of(reaches: &'r [Reach]) -> Self {
-        let bases = reaches.iter().map(|reach| &reach.base);
-        Self {
-            bases: bases.clone().map(|base| base.as_str()).collect(),
-            ancestors: bases.flat_map(|base| base.ancestors()).collect(),
+    fn of(reaches: &'r [Reach], written: &[Reach]) -> Self {
+        let whole = written.iter().zip(1..).filter(|(rule, _)| rule.is_whole);
+        let after_whole: HashMap<&str, usize> = whole
+            .map(|(rule, next)| (rule.base.as_str(), next))
+            .collect();
+        let mut bases = HashMap::new();
+        let mut ancestors = HashMap::new();
+        for base in reaches.iter().map(|reach| &reach.base) {
+            let undone = base
+                .ancestors()
+                .filter_map(|folder| after_whole.get(folder));
+            let first = undone.max().copied().unwrap_or(0);
+            bases.insert(base.as_str(), first);
+            for folder in base.ancestors() {
+                let earliest = ancestors.entry(folder).or_insert(first);
+                *earliest = first.min(*earliest);
+            }
         }
+        Self { bases, ancestors }
     }
 
     /// Whether a rule may match some of the files of one of these paths, and not all.
-    fn is_narrowed_by(&self, rule: &Reach) -> bool {
+    fn is_narrowed_by(&self, rule: &Reach, position: usize) -> bool {
+        let counts = |first: Option<&usize>| first.is_some_and(|&first| first <= position);
         let mut folders_above = rule.base.ancestors().skip(1);
-        let lies_inside = folders_above.any(|folder| self.bases.contains(folder));
-        lies_inside || (!rule.is_whole && self.ancestors.contains(rule.base.as_str()))
+        let lies_inside = folders_above.any(|folder| counts(self.bases.get(folder)));
+        lies_inside || (!rule.is_whole && counts(self.ancestors.get(rule.base.as_str())))
     }
 }
 

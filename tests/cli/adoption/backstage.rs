@@ -7,6 +7,8 @@ use crate::support::{REGISTRY, Repo, assert_has, each, entry, registry, registry
 
 const FOLLOW: &str = "sot detect-propose --drift-only --from backstage --patch | git apply";
 
+const UPKEEP: &str = "detect-propose --patch --fix owners,gone --from backstage,codeowners";
+
 fn entity(kind: &str, name: &str, spec: &str) -> String {
     format!(
         "apiVersion: backstage.io/v1alpha1\nkind: {kind}\nmetadata:\n  name: {name}\n  \
@@ -243,10 +245,12 @@ fn the_catalogs_owners_are_matched_with_those_of_codeowners() {
 #[test]
 fn a_real_disagreement_is_not_explained_away_as_a_spelling() {
     let repo = shop();
-    repo.write("CODEOWNERS", "* @shop/money\n");
+    repo.write("CODEOWNERS", "/till/ @shop/money\n/stock/ @shop/money\n");
     repo.ok("detect-propose --write-proposal --from backstage");
     adopt(&repo);
     assert_eq!(repo.findings(""), ["R4", "R4"]);
+    // No patch takes a side, since the next would take the other.
+    assert_eq!(repo.ok(UPKEEP), "");
 }
 
 #[test]
@@ -263,4 +267,54 @@ fn a_registry_gains_what_is_new_and_its_entries_are_tied_to_their_entities() {
     let run = repo.sot("detect-propose --from backstage --patch");
     assert!(!run.out.contains("backstage:"), "{run:?}");
     assert_has(run.err, "older than format 1.2");
+}
+
+#[test]
+fn teams_that_share_the_default_reviewers_stay_apart() {
+    let repo = shop();
+    repo.edit("stock/about.yaml", "floor-staff", "night-shift");
+    repo.write("CODEOWNERS", "* @shop/all\n");
+    let repo = adopted(repo);
+    assert!(!repo.read(REGISTRY).contains("owners:"));
+    repo.edit("stock/about.yaml", "night-shift", "floor-staff");
+    assert_eq!(repo.findings(""), ["R4:mismatch"]);
+}
+
+#[test]
+fn a_team_that_is_renamed_in_both_files_is_one_patch() {
+    let repo = shop();
+    repo.edit("stock/about.yaml", "floor-staff", "depot-team");
+    repo.write("CODEOWNERS", "/stock/ @shop/depot\n");
+    let repo = adopted(repo);
+    repo.edit("stock/about.yaml", "depot", "store")
+        .edit("CODEOWNERS", "depot", "store");
+    repo.sh(&format!("sot {UPKEEP} | git apply"));
+    repo.assert_passes("");
+    assert_has(repo.read(REGISTRY), "owner: store-team\n");
+}
+
+#[test]
+fn a_renamed_entity_keeps_its_entry() {
+    let repo = adopted(shop());
+    repo.edit("stock/about.yaml", "name: stock", "name: depot");
+    repo.sh(&format!("sot {UPKEEP} | git apply"));
+    repo.assert_passes("");
+    assert_has(repo.ok("consult get stock"), "component:default/depot");
+    repo.refused("consult get depot");
+}
+
+#[test]
+fn an_entity_that_is_no_longer_deprecated_is_checked_again() {
+    let repo = shop();
+    repo.edit("stock/about.yaml", "production", "deprecated");
+    repo.ok("detect-propose --write-proposal --from backstage");
+    adopt(&repo);
+    assert_eq!(repo.findings(""), ["R3:retired"]);
+    repo.edit("stock/about.yaml", "deprecated", "production");
+    assert_has(
+        repo.ok("verify"),
+        "is superseded, but its descriptor says `production`",
+    );
+    repo.sh(&format!("{FOLLOW}; sot confirm stock --note back"));
+    repo.assert_passes("");
 }

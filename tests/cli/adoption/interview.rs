@@ -218,3 +218,17 @@ fn with_a_registry_it_writes_a_patch_from_any_folder() {
     assert_has(repo.read(REGISTRY), "# ours");
     assert_has(Person::runs(&repo, "").leaves(), "nothing to ask");
 }
+
+#[test]
+fn a_resumed_run_asks_about_the_project_as_it_is_now() {
+    let repo = packages();
+    let mut person = Person::runs(&repo, "");
+    person.answers(CARD_END, "\r");
+    person.answers(CARD_END, "q");
+    person.leaves();
+    repo.sh("git rm -rq libs/scales");
+    repo.edit("CODEOWNERS", "@shop/floor", "@shop/front");
+    let card = Person::runs(&repo, "").answers(CARD_END, "q");
+    assert_has(&card, "2 of 2");
+    assert_has(&card, "@shop/front");
+}

@@ -109,3 +109,59 @@ fn an_edit_that_would_reach_other_entries_is_refused() {
         "cannot be patched safely",
     );
 }
+
+#[test]
+fn teams_that_fall_back_on_the_default_owner_were_not_renamed() {
+    let entries = [
+        entry("a", "a/", ""),
+        entry("b", "b/", "owner: '@shop/back'"),
+        entry("wiki", "https://wiki.example", ""),
+    ];
+    let repo = two_parts(&registry_1_2(&entries));
+    repo.write("CODEOWNERS", "* @shop/all\n");
+    fix(&repo, "owners");
+    assert_eq!(repo.ok("consult who a").trim(), "@shop/all");
+    assert_eq!(repo.ok("consult who wiki").trim(), "@shop/web");
+}
+
+#[test]
+fn a_team_that_joins_another_brings_its_names_along() {
+    let entries = [
+        entry("a", "a/", "owner: web-team"),
+        entry("b", "b/", "owner: '@shop/web, @shop/all'"),
+    ];
+    let owners = "owners:\n  '@shop/web': [web-team]\n  '@shop/all': [everyone]\nentries:";
+    let repo = two_parts(&registry_1_2(&entries).replace("entries:", owners));
+    repo.write("CODEOWNERS", "/a/ @shop/all\n");
+    fix(&repo, "owners");
+    assert_has(
+        repo.read(REGISTRY),
+        r#"owners: {"@shop/all":["web-team","everyone"]}"#,
+    );
+    assert_eq!(repo.ok("consult who b").trim(), "@shop/all");
+}
+
+#[test]
+fn a_part_that_moves_and_changes_hands_is_one_patch() {
+    let repo = two_parts(&registry_1_2(&[entry("a", "a/", "")]));
+    repo.sh("git mv a z");
+    repo.write("CODEOWNERS", "/z/ @shop/far\n/b/ @shop/web\n");
+    fix(&repo, "owners");
+    assert_eq!(repo.ok("consult who a").trim(), "@shop/far");
+}
+
+#[test]
+fn generated_rules_follow_a_folder_rule_that_undid_a_narrow_one() {
+    let repo = two_parts(&registry_1_2(&[entry("deep", "a/deep/", "")]));
+    repo.write("a/deep/x", "")
+        .write("CODEOWNERS", "* @shop/all\n*.md @shop/docs\n/a/ @shop/a\n");
+    repo.sh("sot consult codeowners --entries --patch | git apply");
+    assert!(!repo.findings("").contains(&"R4".to_owned()));
+}
+
+#[test]
+fn a_narrower_rule_with_no_owner_is_shown() {
+    let repo = two_parts(&registry_1_2(&[entry("a", "a/", "")]));
+    repo.write("CODEOWNERS", "/a/ @shop/web\n/a/x\n");
+    assert_has(repo.ok("consult path a/x"), "nobody");
+}
