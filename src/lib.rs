@@ -19,6 +19,7 @@ mod drift;
 mod evidence;
 mod gate;
 mod hooks;
+mod imports;
 mod mcp;
 mod output;
 mod properties;

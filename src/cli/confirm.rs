@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
+use super::others::OtherFlags;
 use super::{Global, Output};
 use crate::confirm::flow::{Confirmed, Decider, Request};
 use crate::confirm::review::Review;
@@ -49,11 +50,17 @@ pub struct Confirm {
     /// Write a new record even if nothing changed
     #[arg(long)]
     renew: bool,
+    #[command(flatten)]
+    others: OtherFlags,
 }
 
 enum Answerer {
     /// A person, who is shown each change. They are asked for a note unless one was given.
-    Terminal { note: Option<String> },
+    Terminal {
+        note: Option<String>,
+        /// The warnings that they have seen, each before its question.
+        shown: Vec<String>,
+    },
     /// Nobody is there to ask, so this note goes with everything.
     Note(String),
 }
@@ -73,25 +80,23 @@ impl Confirm {
         let done = self.confirm(&project, &mut answerer)?;
         propose::refresh_shadow(&project);
 
-        // A person has seen the warnings already, each before its question.
-        let warnings = match answerer {
-            Answerer::Terminal { .. } => String::new(),
-            Answerer::Note(_) => done
-                .iter()
-                .map(|item| as_warnings(&item.warnings))
-                .collect(),
-        };
+        let warnings = done.iter().flat_map(|item| &item.warnings);
+        let unseen: Vec<String> = warnings
+            .filter(|own| !answerer.has_shown(own))
+            .cloned()
+            .collect();
         let output = Output::either(
             global.json,
             || report::confirmed_json(&done),
             || report::confirmed_text(&done),
         );
-        Ok(output.warn(warnings))
+        Ok(output.warn(as_warnings(&unseen)))
     }
 
     fn confirm(self, project: &Project, answerer: &mut Answerer) -> Result<Vec<Confirmed>> {
         let gate = GateOptions {
             staged: self.staged,
+            others: self.others.repositories(),
             ..GateOptions::default()
         };
         let request = Request {
@@ -116,10 +121,17 @@ impl Confirm {
 }
 
 impl Answerer {
+    fn has_shown(&self, warning: &String) -> bool {
+        matches!(self, Self::Terminal { shown, .. } if shown.contains(warning))
+    }
+
     fn new(note: Option<String>, global: &Global) -> Result<Self> {
         let note = note.filter(|note| !note.trim().is_empty());
         if !global.json && io::stdin().is_terminal() && io::stderr().is_terminal() {
-            return Ok(Self::Terminal { note });
+            return Ok(Self::Terminal {
+                note,
+                shown: Vec::new(),
+            });
         }
         note.map(Self::Note).ok_or_else(|| {
             Error::new(
@@ -139,7 +151,10 @@ impl Decider for Answerer {
     ) -> Result<Option<String>> {
         let note = match self {
             Self::Note(note) => return Ok(Some(note.clone())),
-            Self::Terminal { note } => note.clone(),
+            Self::Terminal { note, shown } => {
+                shown.extend_from_slice(warnings);
+                note.clone()
+            }
         };
         let review = review();
         let answer = ask(&format!(

@@ -12,6 +12,7 @@ mod hooks;
 mod interview;
 mod logging;
 mod manual;
+mod others;
 mod output;
 mod propose;
 mod review;

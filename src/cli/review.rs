@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::others::OtherFlags;
 use super::{Global, Output};
 use crate::core::error::Result;
 use crate::output::review as report;
@@ -31,6 +32,8 @@ pub struct Review {
     /// Compare unconfirmed entries with the merge base with REV
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    #[command(flatten)]
+    others: OtherFlags,
 }
 
 impl Review {
@@ -38,6 +41,7 @@ impl Review {
         let gate = GateOptions {
             staged: self.staged,
             since: self.since,
+            others: self.others.repositories(),
             ..GateOptions::default()
         };
         let selection = Selection {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use super::global::Global;
+use super::others::OtherFlags;
 use super::output::{FAILURE, Output};
 use crate::core::check::{Check, Group};
 use crate::core::error::{Error, ErrorCode, Result};
@@ -85,6 +86,8 @@ struct GateFlags {
     #[arg(long, global = true, value_enum, default_value_t)]
     #[arg(conflicts_with = "json")]
     format: Format,
+    #[command(flatten)]
+    others: OtherFlags,
 }
 
 #[derive(Args)]
@@ -118,9 +121,6 @@ struct VaultFlags {
     /// What grounds a figure on a vault's page
     #[arg(long, value_enum, default_value_t)]
     sources: Grounding,
-    /// Where a repository that fingerprints name is checked out
-    #[arg(long = "repo", value_name = "NAME=PATH", value_parser = parse_checkout)]
-    repositories: Vec<(String, PathBuf)>,
 }
 
 #[derive(Args)]
@@ -150,11 +150,6 @@ fn parse_check(typed: &str) -> Result<Check, String> {
     }
     let guess = did_you_mean(typed, gated.into_iter().map(Check::code));
     Err(guess.unwrap_or_else(|| "name a check, such as K1 or doc-drift".into()))
-}
-
-fn parse_checkout(typed: &str) -> Result<(String, PathBuf), &'static str> {
-    let (name, path) = typed.split_once('=').ok_or("write it as NAME=PATH")?;
-    Ok((name.into(), path.into()))
 }
 
 /// What is being verified, with its own flags.
@@ -245,6 +240,7 @@ impl GateFlags {
             staged: self.staged,
             since: self.since.clone(),
             fail_on: self.fail_on.clone(),
+            others: self.others.repositories(),
         }
     }
 
@@ -337,7 +333,6 @@ impl VaultFlags {
             changed: None,
             strict: flags.is_strict(),
             sources: self.sources,
-            repositories: self.repositories,
         }
     }
 }

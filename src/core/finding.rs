@@ -78,7 +78,7 @@ pub struct Finding {
     /// What changed, for an entry that is digested by its interface.
     pub interface: Option<InterfaceChange>,
     /// What a page names that is not there.
-    pub reference: Option<StaleReference>,
+    pub reference: Option<Box<StaleReference>>,
     /// What it has in common with others of its check that one step would clear as well. A person
     /// is told of them together.
     pub cause: Option<String>,

@@ -4,7 +4,6 @@ mod changes;
 pub mod sources;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 pub use self::changes::Words;
 use crate::core::check::Check;
@@ -38,8 +37,6 @@ pub struct Options {
     pub changed: Option<BTreeSet<RepoPath>>,
     pub strict: bool,
     pub sources: Grounding,
-    /// Where each repository that a fingerprint names is checked out.
-    pub repositories: Vec<(String, PathBuf)>,
 }
 
 /// What one kind of document is checked against.

@@ -48,8 +48,11 @@ pub fn path_for(id: &str, step: usize, text: &str) -> RepoPath {
 }
 
 pub fn paths(snapshot: &Snapshot<'_>, id: &str) -> Vec<RepoPath> {
-    let files = snapshot.below(&folder_for(id)).iter();
-    let files = files.filter(|file| file.path.extension() == "yaml");
+    let folder = folder_for(id);
+    // What is further down is the records of its upstream entries.
+    let files = snapshot.below(&folder).iter();
+    let files = files
+        .filter(|file| file.path.extension() == "yaml" && file.path.folder() == folder.as_str());
     files.map(|file| file.path.clone()).collect()
 }
 

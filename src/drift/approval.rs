@@ -34,7 +34,8 @@ const SETTINGS: [Field; 9] = [
 /// How many earlier registries are searched for an id that is gone.
 const MAX_EARLIER_REGISTRIES: usize = 30;
 
-/// An entry's settings on one line, for its owner to read in the pull request. `None` is an entry that was removed.
+/// An entry's settings on one line, for its owner to read in the pull request. `None` is an entry
+/// that was removed.
 pub fn declared(entry: Option<&Entry>) -> String {
     match entry {
         None => "removed".into(),
@@ -44,9 +45,15 @@ pub fn declared(entry: Option<&Entry>) -> String {
             let given = SETTINGS
                 .iter()
                 .filter(|field| !json[field.as_str()].is_null());
-            let pairs: Vec<String> = given
+            let mut pairs: Vec<String> = given
                 .map(|field| format!("{field}={}", json[field.as_str()]))
                 .collect();
+            // Only an id with a colon can be another repository's, and so hold the entry to more.
+            let upstream = entry
+                .needs()
+                .into_iter()
+                .filter(|(_, id)| id.value.contains(':'));
+            pairs.extend(upstream.map(|(relation, id)| format!("{relation}={}", id.value)));
             pairs.join(" ")
         }
     }

@@ -12,7 +12,7 @@ use crate::evidence::digest::{Recipe, Target};
 use crate::evidence::location::Location;
 use crate::evidence::{Address, Evidence, Version};
 use crate::registry::workspace::ProjectState;
-use crate::registry::{Entry, Field, Registry};
+use crate::registry::{Entry, Field, Registry, Relation};
 use crate::syntax::anchor::Anchor;
 use crate::syntax::lines::LineRange;
 
@@ -102,6 +102,7 @@ impl<'a> EntryChange<'a> {
             (Field::Watch, Self::lost_glob),
             (Field::Location, Self::smaller_location),
             (Field::DriftCheck, Self::lost_command),
+            (Field::DependsOn, Self::lost_upstream),
             (Field::Severity, Self::lower_severity),
             (Field::ReviewDays, Self::rarer_review),
         ];
@@ -130,6 +131,29 @@ impl<'a> EntryChange<'a> {
     fn ignored_additions(&self) -> Option<String> {
         let is_new = self.current.entry.ignores_additions() && !self.earlier.ignores_additions();
         is_new.then(|| "it now ignores additions".to_owned())
+    }
+
+    /// A reference to another repository holds the entry to that repository's changes.
+    fn lost_upstream(&self) -> Option<String> {
+        let base = self.base.registry;
+        if base.settings.imports.is_empty() {
+            return None;
+        }
+        let kept = self.current.entry.needs();
+        let is_kept = |relation: Relation, id: &str| {
+            let now = kept.iter().find(|(_, own)| own.value == id);
+            let is_as_strict =
+                now.is_some_and(|(now, _)| [relation, Relation::DerivedFrom].contains(now));
+            is_as_strict && self.report.now.registry.foreign(id).is_some()
+        };
+        let mut earlier = self.earlier.needs().into_iter();
+        let (relation, id) = earlier.find(|(relation, id)| {
+            base.foreign(&id.value).is_some() && !is_kept(*relation, &id.value)
+        })?;
+        Some(format!(
+            "its `{relation}` no longer holds it to `{}`",
+            id.value
+        ))
     }
 
     fn lost_glob(&self) -> Option<String> {

@@ -11,6 +11,7 @@ use crate::documents::sources::CitedSources;
 use crate::drift::{BaselineSources, DriftReport};
 use crate::evidence::observations::Observations;
 use crate::evidence::{Comparer, Effort};
+use crate::imports::{self, FetchErrors, Links};
 use crate::registry::workspace::ProjectState;
 use crate::registry::{Entry, Registry};
 use crate::repo::env;
@@ -27,6 +28,7 @@ pub(super) struct Pass<'a, 's> {
     baselines: BaselineSources<'s>,
     drift: OnceLock<DriftReport<'s>>,
     violations: OnceLock<Vec<Finding>>,
+    links: OnceLock<Links<'s>>,
 }
 
 impl Pass<'_, '_> {
@@ -69,6 +71,7 @@ impl Pass<'_, '_> {
             },
             drift: OnceLock::new(),
             violations: OnceLock::new(),
+            links: OnceLock::new(),
         };
         work(&pass)
     }
@@ -89,6 +92,22 @@ impl<'s> Pass<'_, 's> {
                 self.comparer,
                 &env::interactive_budget(),
             )
+        })
+    }
+
+    /// The references to other repositories. Reading those is parallel work too.
+    pub fn links(&self) -> &Links<'s> {
+        self.links.get_or_init(|| {
+            let registry = self.registry();
+            let others = &self.options.gate.others;
+            // The merge base is held to the copies that were just fetched.
+            let fetch_errors = if self.documents.is_over_merge_base() {
+                FetchErrors::new()
+            } else {
+                imports::fetch_all(registry, others)
+            };
+            let entries: Vec<&Entry> = registry.live().collect();
+            Links::of(&entries, self.now, others, &fetch_errors)
         })
     }
 

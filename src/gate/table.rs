@@ -24,7 +24,7 @@ use crate::registry::checks::{
     c4_count, k2_dates, k3_drift_commands, r2_urls, r3_references, s1_fields, s2_ids, s3_syntax,
 };
 use crate::registry::workspace::ProjectState;
-use crate::{claims, doc_drift, quotes, references, vault};
+use crate::{claims, doc_drift, imports, quotes, references, vault};
 
 enum Checker {
     /// A function for this check alone.
@@ -55,13 +55,13 @@ const fn checker(check: Check) -> Checker {
         Check::S4 => Own(|pass| s4_vocabulary::run(pass.drift(), pass.violations())),
         Check::R1 => Own(|pass| r1_locations::run(pass.drift())),
         Check::R2 => Own(urls),
-        Check::R3 => Own(|pass| r3_references::run(pass.registry())),
+        Check::R3 => Own(references_between_entries),
         Check::R4 => Own(|pass| r4_owners::run(pass.drift()).and(agreement::run(pass.now))),
         Check::C1 => Own(unregistered),
         Check::C2 => Own(|pass| c2_orphans::run(pass.now)),
         Check::C3 => Own(|pass| c3_not_superseded::run(pass.drift())),
         Check::C4 => Own(|pass| c4_count::run(pass.registry())),
-        Check::K1 => Own(|pass| k1_drift::run(pass.drift())),
+        Check::K1 => Own(drift),
         Check::K2 => Own(|pass| k2_dates::run(pass.registry(), pass.drift().today)),
         Check::K3 => Own(drift_commands),
         Check::K4 => Own(|pass| k4_shared_locations::run(pass.drift())),
@@ -128,6 +128,13 @@ pub(super) fn run(group: Group, pass: &Pass<'_, '_>) -> Verdict {
         verdict.baselines = pass.drift().baseline_kinds();
         let entries = pass.registry().entries.len();
         verdict.examined.push(count(entries, "entry"));
+        let copies = &pass.links().copies;
+        verdict.examined.extend_from_slice(copies);
+        if !copies.is_empty() {
+            verdict
+                .details
+                .push(("fetched_copies", copies.as_slice().into()));
+        }
     }
     let results: Vec<(Check, CheckResult)> = own
         .into_par_iter()
@@ -188,6 +195,15 @@ impl DocumentKind {
             Self::References => references::check(&pass.documents),
         }
     }
+}
+
+fn references_between_entries(pass: &Pass<'_, '_>) -> CheckResult {
+    r3_references::run(pass.registry()).and(imports::findings::references(pass.links()))
+}
+
+fn drift(pass: &Pass<'_, '_>) -> CheckResult {
+    let upstream = imports::findings::drift(pass.links(), pass.documents.is_over_merge_base());
+    k1_drift::run(pass.drift()).and(upstream)
 }
 
 fn urls(pass: &Pass<'_, '_>) -> CheckResult {

@@ -209,14 +209,14 @@ impl Report<'_> {
             .about([stale.spelling.to_owned()])
             .help(help);
         finding.lost = vec![stale.spelling.to_owned()];
-        finding.reference = Some(StaleReference {
+        finding.reference = Some(Box::new(StaleReference {
             spelling: stale.spelling.to_owned(),
             replacement: stale.replacement,
             removed_in: stale
                 .loss
                 .and_then(|loss| Some(loss.removal.clone()?.commit)),
             fix,
-        });
+        }));
         finding
     }
 

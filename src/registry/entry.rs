@@ -289,6 +289,20 @@ impl Entry {
             .map(|reference| &reference.id)
     }
 
+    /// What it is derived from or depends on, each once. One that stands under both keys counts as
+    /// derived from, which is the stricter.
+    pub fn needs(&self) -> Vec<(Relation, &Spanned<String>)> {
+        let mut needs: Vec<(Relation, &Spanned<String>)> = Vec::new();
+        for relation in [Relation::DerivedFrom, Relation::DependsOn] {
+            for id in self.related(relation) {
+                if needs.iter().all(|(_, known)| known.value != id.value) {
+                    needs.push((relation, id));
+                }
+            }
+        }
+        needs
+    }
+
     /// Its own policy for a check. `Registry::severity` falls back on the registry's.
     pub(super) fn severity(&self, check: Check) -> Option<Severity> {
         self.fields.severity.get(check)

@@ -29,7 +29,7 @@ use foldhash::HashMap;
 pub use owners::OwnerSpellings;
 pub use parse::Invalid;
 pub use schema::SCHEMA;
-pub use settings::Settings;
+pub use settings::{Import, Settings};
 pub use spanned::Spanned;
 pub use vocabulary::{BoundaryType, Field, Kind, Relation, Setting, Status};
 
@@ -112,6 +112,14 @@ impl Registry {
     pub fn position(&self, id: &str) -> Option<usize> {
         let positions = self.positions.get_or_init(|| index_by_id(&self.entries));
         positions.get(id).copied()
+    }
+
+    /// The import that a reference such as `payments:api` names, and the id in that repository. A
+    /// local id of the same spelling wins.
+    pub fn foreign<'a>(&self, reference: &'a str) -> Option<(&Import, &'a str)> {
+        let (name, id) = reference.split_once(':')?;
+        let import = self.settings.imports.iter().find(|own| own.name == name)?;
+        self.find(reference).is_none().then_some((import, id))
     }
 
     /// The error for an id that no entry has. The free [`unknown_id`] recognises a path as well.

@@ -20,7 +20,31 @@ pub struct Settings {
     /// How many live entries there should be.
     pub expected_count: Option<Spanned<usize>>,
     pub owners: OwnerSpellings,
+    pub imports: Vec<Import>,
     pub severity: SeverityTable,
+}
+
+/// Another repository, whose entries this one may refer to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    pub name: String,
+    /// Empty if it is missing, which S1 reports.
+    pub url: String,
+    pub git_ref: Option<String>,
+    /// Its project's folder, from the top of its repository.
+    pub path: Option<String>,
+}
+
+impl Import {
+    fn read((name, value): &(Node, Node)) -> Option<Self> {
+        let text = |key| value.text_of(key).map(|text| text.trim().to_owned());
+        Some(Self {
+            name: name.text()?.to_owned(),
+            url: text("url").unwrap_or_default(),
+            git_ref: text("ref"),
+            path: text("path"),
+        })
+    }
 }
 
 impl Settings {
@@ -40,6 +64,9 @@ impl Settings {
                 }
                 Some(Setting::ExpectedCount) => settings.expected_count = whole_number(value),
                 Some(Setting::Owners) => settings.owners.add_all(value),
+                Some(Setting::Imports) => {
+                    settings.imports = value.pairs().iter().filter_map(Import::read).collect();
+                }
                 Some(Setting::Severity) => settings.severity = SeverityTable::read(value),
                 Some(Setting::SchemaVersion) => {
                     settings.is_format_1_2 = value.text() == Some("1.2")

@@ -88,6 +88,7 @@ words! {
         ExpectedCount = "expected_count",
         Dismissed = "dismissed",
         Owners = "owners",
+        Imports = "imports",
         Severity = "severity",
     }
 }

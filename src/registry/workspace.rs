@@ -9,6 +9,7 @@ use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 use crate::evidence::digest::{Scope, ScopeRules};
 use crate::repo::disk::ReadError;
+use crate::repo::others::OtherRepositories;
 use crate::repo::project::Project;
 use crate::repo::snapshot::{Snapshot, View};
 
@@ -25,6 +26,7 @@ pub struct GateOptions {
     pub staged: bool,
     pub since: Option<String>,
     pub fail_on: Vec<Check>,
+    pub others: OtherRepositories,
 }
 
 impl GateOptions {

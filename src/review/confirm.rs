@@ -5,6 +5,7 @@ use crate::core::error::Result;
 use crate::drift;
 use crate::drift::approval::Retired;
 use crate::evidence::Effort;
+use crate::imports;
 use crate::registry::workspace::{self, GateOptions, Workspace};
 use crate::repo::project::Project;
 
@@ -19,7 +20,10 @@ pub fn confirm_entries(
 ) -> Result<Vec<Confirmed>> {
     let confirm_live = |ids: &[String], decider: &mut dyn Decider| {
         drift::with_report(project, gate, ids, effort, |report| {
-            drift::confirm::confirm(report, ids, request, decider)
+            let mut done = drift::confirm::confirm(report, ids, request, decider)?;
+            let links = imports::links_of(report, &gate.others);
+            imports::confirm::confirm(project, &links, request, decider, &mut done)?;
+            Ok(done)
         })
     };
     if !may_name_retired(project, ids) {

@@ -7,6 +7,7 @@ mod prune;
 use std::sync::Arc;
 
 pub use confirm::confirm_entries;
+use foldhash::HashSet;
 pub use prune::prune;
 use rayon::prelude::*;
 
@@ -19,6 +20,7 @@ use crate::drift::{self, Assessment, DriftReport};
 use crate::evidence::Effort;
 use crate::evidence::digest::Scope;
 use crate::evidence::excerpt::Status;
+use crate::imports;
 use crate::registry::workspace::GateOptions;
 use crate::registry::{Entry, Registry};
 use crate::repo::disk::ReadError;
@@ -66,7 +68,7 @@ pub fn review(project: &Project, gate: &GateOptions, selection: &Selection) -> R
         Reviews::default()
     } else {
         drift::with_report(project, gate, &entry_ids, Effort::Thorough, |report| {
-            review_entries(report, selection)
+            review_entries(report, gate, selection)
         })?
     };
 
@@ -102,13 +104,22 @@ fn is_chosen(checked: &CheckedClaim<'_>, names: &[String]) -> bool {
         .any(|name| names_claim(name, &checked.home.page, &checked.claim.id))
 }
 
-fn review_entries(report: &DriftReport<'_>, selection: &Selection) -> Result<Reviews> {
+fn review_entries(
+    report: &DriftReport<'_>,
+    gate: &GateOptions,
+    selection: &Selection,
+) -> Result<Reviews> {
     let mut entries: Vec<&Assessment<'_>> = report.entries.iter().collect();
     if let Some(owner) = &selection.owner {
         require_owner(report.now.registry, owner)?;
         let spellings = &report.now.registry.settings.owners;
         entries.retain(|assessed| assessed.entry.is_owned_by(owner, spellings));
     }
+    let chosen: HashSet<&str> = entries.iter().map(|assessed| assessed.name()).collect();
+    let links = imports::links_of(report, &gate.others).all.into_iter();
+    let links = links.filter(|link| selection.due.is_none() && chosen.contains(link.entry.name()));
+    let mut upstream: Vec<Review> = links.map(|link| link.review()).collect();
+
     let mut unchecked = 0;
     if let Some(days) = selection.due {
         entries.retain(|assessed| {
@@ -125,12 +136,13 @@ fn review_entries(report: &DriftReport<'_>, selection: &Selection) -> Result<Rev
             .filter(|status| *status == ReviewStatus::Unverified)
             .count();
         entries.retain(|assessed| assessed.has_drifted());
+        upstream.retain(|review| review.status != ReviewStatus::Clean);
     }
     let reviews = entries
         .par_iter()
         .map(|assessed| drift::review::review(report, assessed));
     Ok(Reviews {
-        reviews: reviews.collect(),
+        reviews: reviews.chain(upstream).collect(),
         unchecked,
     })
 }

@@ -6,6 +6,7 @@ use crate::core::path::RepoPath;
 use crate::doc_drift;
 use crate::drift::{self, amendment, confirmation, fold};
 use crate::evidence::Effort;
+use crate::imports;
 use crate::registry::Entry;
 use crate::registry::workspace::{GateOptions, ProjectState, Workspace};
 use crate::repo::project::{Project, REGISTRY};
@@ -38,6 +39,7 @@ pub fn prune(project: &Project) -> Result<Vec<RepoPath>> {
         registry: &registry,
     };
     paths.extend(doc_drift::record::orphans(now));
+    paths.extend(imports::record::orphans(&snapshot, &registry));
     paths.extend(confirmation::orphaned_amendments(&snapshot, &registry));
 
     let mut writes: Vec<Write> = paths.into_iter().map(Write::removal).collect();

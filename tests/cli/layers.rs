@@ -17,6 +17,7 @@ const LAYERS: [&[&str]; 8] = [
         "drift",
         "discover",
         "backstage",
+        "imports",
         "references",
         "doc_drift",
         "claims",

@@ -15,6 +15,7 @@ mod drift;
 mod faults;
 mod formats;
 mod frozen;
+mod imports;
 mod interfaces;
 mod layers;
 mod links;

@@ -77,3 +77,14 @@ impl Scope<'_> {
         Ok(Marks::of_files(&self.listing(subject)?))
     }
 }
+
+impl Digest {
+    /// Whether these are the marks behind it. A file by itself has its own hash for a digest.
+    pub fn is_digest_of(self, marks: &Marks) -> bool {
+        let lone = marks
+            .by_name
+            .get(Listing::LONE)
+            .filter(|_| marks.by_name.len() == 1);
+        self.hash() == marks.hash() || lone.and_then(|mark| Hash::parse(mark)) == Some(self.hash())
+    }
+}

@@ -13,7 +13,11 @@ const MAX_SUGGESTIONS: usize = 20;
 const MAX_CYCLE_SHOWN: usize = 12;
 
 pub fn run(registry: &Registry) -> CheckResult {
-    if !registry.entries.iter().any(has_references) {
+    if !registry
+        .entries
+        .iter()
+        .any(|entry| has_references(registry, entry))
+    {
         return CheckResult::INERT;
     }
     let mut findings = unknown_ids(registry);
@@ -31,9 +35,13 @@ pub fn run(registry: &Registry) -> CheckResult {
     CheckResult::examined(findings)
 }
 
-fn has_references(entry: &Entry) -> bool {
-    let mut relations = Relation::ALL.iter();
-    relations.any(|&relation| entry.related(relation).next().is_some())
+/// References to other repositories are checked where those are read.
+fn has_references(registry: &Registry, entry: &Entry) -> bool {
+    let mut ids = Relation::ALL
+        .iter()
+        .flat_map(|&relation| entry.related(relation));
+    entry.related(Relation::SupersededBy).next().is_some()
+        || ids.any(|id| registry.foreign(&id.value).is_none())
 }
 
 fn unknown_ids(registry: &Registry) -> Vec<Finding> {
@@ -41,7 +49,9 @@ fn unknown_ids(registry: &Registry) -> Vec<Finding> {
     for entry in &registry.entries {
         for &relation in Relation::ALL {
             for id in entry.related(relation) {
-                if registry.find(&id.value).is_some() {
+                let is_foreign =
+                    relation != Relation::SupersededBy && registry.foreign(&id.value).is_some();
+                if is_foreign || registry.find(&id.value).is_some() {
                     continue;
                 }
                 let mut finding = unknown_id(entry, relation, id);
@@ -60,10 +70,18 @@ fn unknown_ids(registry: &Registry) -> Vec<Finding> {
 
 fn unknown_id(entry: &Entry, relation: Relation, id: &Spanned<String>) -> Finding {
     let detail = format!("`{relation}` names `{}`, which is no entry's id", id.value);
+    let help = match id
+        .value
+        .split_once(':')
+        .filter(|_| relation != Relation::SupersededBy)
+    {
+        Some((name, _)) => format!("if `{name}` is another repository, list it under `imports`"),
+        None => "add that entry, or remove the reference".to_owned(),
+    };
     entry
         .failure(Check::R3, relation, detail)
         .at(entry.source.place(id.span.clone()))
-        .help("add that entry, or remove the reference")
+        .help(help)
 }
 
 fn retired_needs(registry: &Registry, entry: &Entry) -> Vec<Finding> {

@@ -17,3 +17,4 @@ pub use self::log::{AUTHORSHIP_COMMITS, AuthoredChange, Commit};
 pub use self::object_id::ObjectId;
 pub use self::repository::Git;
 pub(super) use self::repository::records;
+pub(in crate::repo) use repository::MISLEADING_VARIABLES;

@@ -15,7 +15,7 @@ use crate::repo::process::LoggedCommand;
 
 /// Set by git around a hook, and wrong from any other folder. `GIT_INDEX_FILE` is not among them:
 /// it stays right.
-const MISLEADING_VARIABLES: [&str; 7] = [
+pub(in crate::repo) const MISLEADING_VARIABLES: [&str; 7] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",

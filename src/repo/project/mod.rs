@@ -72,7 +72,14 @@ impl Project {
     /// The whole of a repository other than the one that sot was started in.
     pub fn other_repository(folder: &Path) -> Result<Self> {
         let top = Self::find_from(folder, None)?.repository_root().to_owned();
-        let mut project = Self::find_from(&top, None)?;
+        Self::other_at(&top, &RepoPath::root())
+    }
+
+    /// The project in a folder of another repository.
+    pub fn other_at(top: &Path, folder: &RepoPath) -> Result<Self> {
+        let registry = disk::join(top, &folder.child(REGISTRY));
+        let mut project = Self::find_from(top, Some(&registry))?;
+        project.named_by_user = false;
         project.git.iter_mut().for_each(|git| git.is_other = true);
         Ok(project)
     }

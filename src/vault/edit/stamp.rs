@@ -7,6 +7,7 @@ use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
 use crate::repo::clock;
 use crate::repo::history::History;
+use crate::repo::others::OtherRepositories;
 use crate::repo::project::Project;
 use crate::vault::format::index::Record;
 use crate::vault::format::log::{Action, LogEntry};
@@ -134,7 +135,7 @@ fn new_fingerprint(session: &Session<'_>, stamp: &StampedPage, by: StampBy) -> R
         merge_base: None,
         history: &History::before(session.scope.snapshot),
         sources: &session.sources,
-        repositories: &[],
+        others: &OtherRepositories::default(),
     };
     match by {
         StampBy::Content => monitor

@@ -48,7 +48,7 @@ impl Monitor<'_> {
         id: &str,
         pages: &[&StampedPage],
     ) -> Result<Vec<Finding>, String> {
-        let Some((_, folder)) = self.repositories.iter().find(|(known, _)| known == name) else {
+        let Some(folder) = self.others.checkout(name) else {
             return Err(format!(
                 "it is in the repository `{name}`; say where that is with --repo {name}=PATH"
             ));

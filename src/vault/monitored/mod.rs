@@ -9,7 +9,6 @@ mod marks;
 mod renamed;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -28,6 +27,7 @@ use crate::evidence::{
     Address, Comparer, Effort, Evidence, FileSet, Keeper, KnownDigest, Recorded, Version,
 };
 use crate::repo::history::History;
+use crate::repo::others::OtherRepositories;
 
 pub(super) use self::findings::{of_source, unmatched};
 
@@ -39,7 +39,7 @@ pub(super) struct Monitor<'a> {
     pub history: &'a History<'a>,
     pub sources: &'a CitedSources<'a>,
     /// Where each repository that a fingerprint names is checked out.
-    pub repositories: &'a [(String, PathBuf)],
+    pub others: &'a OtherRepositories,
 }
 
 /// Some files of a page, and what the page says that they were.
@@ -56,7 +56,7 @@ impl<'a> Monitor<'a> {
             merge_base: context.merge_base.map(|base| base.scope),
             history: context.history,
             sources,
-            repositories: &context.options.repositories,
+            others: &context.gate.others,
         }
     }
 
