@@ -284,3 +284,17 @@ fn interfaces_and_amendments_open_and_see_a_change() {
     let drifted = ["K1 lib", "K1 service", "K1 contract", "K1 steps"];
     assert_eq!(failures(&repo, "--fail-on K1"), drifted);
 }
+
+#[test]
+fn the_record_of_an_upstream_entry_opens_and_sees_a_loss() {
+    let repo = thawed_folder("imports-v1").with("SOT_NOW", "2027-01-01T00:00:00Z");
+    let shop = repo.at("shop");
+    let gate = "--fail-on K1 --repo bank=../bank";
+    assert_eq!(failures(&shop, gate), [""; 0]);
+    assert_has(
+        shop.ok("consult list --owner @shop/web --tag checkout"),
+        "cart",
+    );
+    repo.edit("bank/api.yaml", "/refund", "/void");
+    assert_eq!(failures(&shop, gate), ["K1 cart"]);
+}
