@@ -3,23 +3,21 @@
 //! Scripts use the answers, so standard output holds nothing else. Doubts about an answer go to
 //! standard error.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Subcommand;
 use clap::builder::PossibleValuesParser;
 
 use super::output::FAILURE;
+use super::search::Search;
 use super::{Global, Output};
 use crate::consult::{self, Filter, Overview};
 use crate::core::error::{Error, ErrorCode, Result};
-use crate::core::wording::count;
 use crate::drift::summary::Summary;
 use crate::output::{consult as print, human};
 use crate::registry::{self, Entry, Field, Kind, Registry, Status, workspace};
 use crate::repo::project::Project;
 use crate::repo::snapshot::View;
-use crate::search::{self, Hit};
 use crate::syntax::codeowners::BlockKind;
 
 const EXAMPLES: &str = r#"Examples:
@@ -74,17 +72,7 @@ pub enum Consult {
         paths: Vec<PathBuf>,
     },
     /// Rank entries by how well they match some words
-    #[command(after_help = "Example:\n  sot consult search invoice totals --everywhere")]
-    Search {
-        #[arg(required = true)]
-        words: Vec<String>,
-        /// Search every project that has been indexed
-        #[arg(long)]
-        everywhere: bool,
-        /// The most results to print
-        #[arg(long, value_name = "N", default_value = "10")]
-        limit: NonZeroUsize,
-    },
+    Search(Search),
     /// Print the entries and their references as a Mermaid flowchart
     #[command(after_help = "Example:\n  sot consult graph > registry.mmd")]
     Graph,
@@ -114,13 +102,10 @@ fn one_of(words: &'static [impl AsRef<str>]) -> PossibleValuesParser {
 impl Consult {
     pub(super) fn run(self, global: &Global) -> Result<Output> {
         // This one question needs no project.
-        if let Self::Search {
-            words,
-            everywhere: true,
-            limit,
-        } = &self
+        if let Self::Search(search) = &self
+            && search.is_across_projects()
         {
-            return search_everywhere(&words.join(" "), limit.get(), global.json);
+            return search.across_projects(global.json);
         }
         let project = global.project()?;
         let registry = match workspace::registry_on_disk(&project)? {
@@ -159,25 +144,6 @@ fn doubts_about(registry: &Registry) -> String {
     warnings
 }
 
-fn search_everywhere(query: &str, limit: usize, as_json: bool) -> Result<Output> {
-    let (hits, damaged) = search::index::search_everywhere(query, limit)?;
-    let output = show_hits(&hits, as_json);
-    if damaged == 0 {
-        return Ok(output);
-    }
-    let projects = count(damaged, "project");
-    let warning = format!("the index of {projects} is damaged; reindex to search them");
-    Ok(output.warn(human::warning(&warning)))
-}
-
-fn show_hits(hits: &[Hit], as_json: bool) -> Output {
-    Output::either(
-        as_json,
-        || print::hits_json(hits),
-        || print::hits_text(hits),
-    )
-}
-
 /// What every question about one project is answered from.
 struct Answerer<'a> {
     project: &'a Project,
@@ -209,10 +175,7 @@ impl Answerer<'_> {
             }
             Consult::Digest => Ok(self.digest()),
             Consult::Path { paths } => self.paths(&paths),
-            Consult::Search { words, limit, .. } => {
-                let hits = search::search(self.registry, &words.join(" "), limit.get());
-                Ok(show_hits(&hits, self.as_json))
-            }
+            Consult::Search(search) => search.in_project(self.project, self.registry, self.as_json),
             Consult::Graph => Ok(self.graph()),
             Consult::Coverage { all } => self.coverage(all),
             Consult::Codeowners { entries, patch } => self.codeowners(entries, patch),

@@ -16,6 +16,7 @@ mod others;
 mod output;
 mod propose;
 mod review;
+mod search;
 mod shadow;
 mod usage;
 mod vault;

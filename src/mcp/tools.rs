@@ -123,9 +123,12 @@ impl Call for Search {
 
     fn answer(self, project: &Project) -> Result<Json> {
         let registry = workspace::require_registry(project)?;
-        let limit = self.limit.unwrap_or(DEFAULT_SEARCH_LIMIT);
-        let hits = search::search(&registry, &self.query, limit);
-        json::value(&output::consult::hits_json(&hits))
+        let query = search::Query {
+            text: self.query,
+            limit: self.limit.unwrap_or(DEFAULT_SEARCH_LIMIT),
+        };
+        let results = search::search(project, &registry, &query)?;
+        json::value(&output::consult::hits_json(&results))
     }
 }
 

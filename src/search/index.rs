@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::bm25::{self, Document};
-use super::rank::{self, Hit};
+use super::context::{self, Context};
+use super::rank::{self, Hit, Query, Results};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::hash::Hash;
-use crate::registry::{Entry, Registry};
+use crate::core::wording::count;
+use crate::registry::Registry;
 use crate::repo::project::Project;
 use crate::repo::qdrant::{ENTRY_TYPE, Payload, Point, Qdrant, ScoredPoint, Vectors};
 use crate::repo::state::State;
@@ -26,14 +28,18 @@ struct IndexedProject {
     project: String,
     root: String,
     entries: Vec<Json>,
+    /// One for each entry. An index that an older release wrote has none.
+    #[serde(default)]
+    contexts: Vec<Context>,
 }
 
 /// Indexes the project, and says where.
 pub fn reindex(project: &Project, registry: &Registry, id: &str) -> Result<String> {
     let qdrant = Qdrant::configured();
+    let (entries, _) = context::entries_on_disk(project, registry);
     match &qdrant {
-        Some(qdrant) => store_in_qdrant(qdrant, project, registry, id)?,
-        None => store_locally(project, registry, id)?,
+        Some(qdrant) => store_in_qdrant(qdrant, project, registry, id, &entries)?,
+        None => store_locally(project, id, &entries)?,
     }
     // Without the marker, the next run only indexes again.
     let marker = marker(registry, id, qdrant.as_ref());
@@ -53,13 +59,15 @@ pub fn refresh(project: &Project, registry: &Registry, id: &str) -> Result<()> {
     Ok(())
 }
 
-/// The hits, and how many indexed projects could not be read.
-pub fn search_everywhere(query: &str, limit: usize) -> Result<(Vec<Hit>, usize)> {
+pub fn search_everywhere(query: &Query) -> Result<Results> {
     let Some(qdrant) = Qdrant::configured() else {
-        return search_locally(query, limit);
+        return search_locally(query);
     };
-    let points = qdrant.query(&bm25::query_vector(query), limit)?;
-    Ok((points.into_iter().filter_map(hit_of).collect(), 0))
+    let points = qdrant.query(&bm25::query_vector(&query.text), query.limit)?;
+    Ok(Results {
+        hits: points.into_iter().filter_map(hit_of).collect(),
+        ..Results::default()
+    })
 }
 
 fn marker(registry: &Registry, id: &str, qdrant: Option<&Qdrant>) -> String {
@@ -76,16 +84,17 @@ fn local_name(project: &Project) -> String {
     format!("{hash:.24}")
 }
 
-fn store_locally(project: &Project, registry: &Registry, id: &str) -> Result<()> {
+fn store_locally(project: &Project, id: &str, entries: &[Hit]) -> Result<()> {
     let indexed = IndexedProject {
         project: id.to_owned(),
         root: project.root.to_string_lossy().into(),
-        entries: registry.entries.iter().map(Entry::to_json).collect(),
+        entries: entries.iter().map(|hit| hit.entry.clone()).collect(),
+        contexts: entries.iter().map(|hit| hit.context.clone()).collect(),
     };
     local_index().store(&local_name(project), &indexed, Durability::Cache)
 }
 
-fn search_locally(query: &str, limit: usize) -> Result<(Vec<Hit>, usize)> {
+fn search_locally(query: &Query) -> Result<Results> {
     let index = local_index();
     let mut names = index.names();
     // These are files that are still being written.
@@ -106,17 +115,24 @@ fn search_locally(query: &str, limit: usize) -> Result<(Vec<Hit>, usize)> {
     let mut seen = HashSet::new();
     let mut hits = Vec::new();
     for indexed in &projects {
-        for entry in &indexed.entries {
+        for (at, entry) in indexed.entries.iter().enumerate() {
             if seen.insert((&indexed.project, entry)) {
                 hits.push(Hit {
                     project: Some((indexed.project.clone(), Some(indexed.root.clone()))),
+                    context: indexed.contexts.get(at).cloned().unwrap_or_default(),
                     ..Hit::unscored(entry.clone())
                 });
             }
         }
     }
     let damaged = names.len() - projects.len();
-    Ok((rank::best(hits, query, limit), damaged))
+    let mut results = rank::best(hits, query);
+    if damaged > 0 {
+        let projects = count(damaged, "project");
+        let warning = format!("the index of {projects} is damaged; reindex to search them");
+        results.warnings.push(warning);
+    }
+    Ok(results)
 }
 
 fn store_in_qdrant(
@@ -124,25 +140,27 @@ fn store_in_qdrant(
     project: &Project,
     registry: &Registry,
     id: &str,
+    entries: &[Hit],
 ) -> Result<()> {
     // Two runs at once could delete each other's points. With no state folder, that risk is taken.
     let _lock = project.state.part("reindex").lock();
     let registry_sha = format!("{:.8}", Hash::of(&registry.source.text));
-    let entries = registry.entries.iter().map(Entry::to_json);
     let points: Vec<Point> = entries
-        .map(|entry| point_of(id, &registry_sha, &entry))
+        .iter()
+        .map(|hit| point_of(id, &registry_sha, hit))
         .collect();
     qdrant.replace(id, &points)
 }
 
-fn point_of(project: &str, registry_sha: &str, entry: &Json) -> Point {
+fn point_of(project: &str, registry_sha: &str, hit: &Hit) -> Point {
+    let entry = &hit.entry;
     // An entry always gets the same id, so storing it again replaces it.
     let hash = Hash::of(format!("{project}\0{}", entry["id"]));
     let id = uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash.0[at]));
     Point {
         id: id.into_uuid().to_string(),
         vector: Vectors {
-            bm25: Document::of(entry).sparse_vector(),
+            bm25: Document::of(hit).sparse_vector(),
         },
         payload: Payload {
             kind: ENTRY_TYPE,
@@ -162,6 +180,7 @@ fn hit_of(point: ScoredPoint) -> Option<Hit> {
     Some(Hit {
         score: point.score,
         entry: serde_json::from_str(content).ok().filter(Json::is_object)?,
+        context: Context::default(),
         project: Some((project.to_owned(), None)),
     })
 }

@@ -31,6 +31,7 @@ mod random_changes;
 mod references;
 mod registry;
 mod search;
+mod search_words;
 mod shadow;
 mod staged;
 mod support;

@@ -18,7 +18,7 @@ fn project(name: &str, descriptions: &[&str]) -> Repo {
     repo
 }
 
-fn found(repo: &Repo, words: &str) -> Vec<String> {
+pub fn found(repo: &Repo, words: &str) -> Vec<String> {
     each(
         &repo.json(&format!("consult search {words}"))["results"],
         "id",

@@ -3,6 +3,8 @@
 //!
 //! An entry's values are given as they were written, valid or not: judging them is `verify`'s job.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -16,7 +18,7 @@ use crate::core::error::Error;
 use crate::drift::summary::EntryHealth;
 use crate::output::proposals::rollup;
 use crate::registry::{Entry, Field, Registry};
-use crate::search::Hit;
+use crate::search::{Hit, Results};
 use crate::syntax::interface::Item;
 
 /// The fields by which an entry is listed.
@@ -156,6 +158,13 @@ pub fn miss_json<'a>(id: &'a str, error: &'a Error) -> impl Serialize {
 struct SearchResults<'a> {
     results: Vec<SearchResult<'a>>,
     count: usize,
+    /// These do not match, and so are no `results`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    nearest: Vec<SearchResult<'a>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    corrections: &'a BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -176,10 +185,13 @@ struct HitProject<'a> {
     root: Option<&'a str>,
 }
 
-pub fn hits_json(hits: &[Hit]) -> impl Serialize {
+pub fn hits_json(results: &Results) -> impl Serialize {
     SearchResults {
-        results: hits.iter().map(search_result).collect(),
-        count: hits.len(),
+        results: results.hits.iter().map(search_result).collect(),
+        count: results.hits.len(),
+        nearest: results.nearest.iter().map(search_result).collect(),
+        corrections: &results.corrections,
+        warnings: &results.warnings,
     }
 }
 

@@ -4,6 +4,7 @@ mod codeowners;
 mod coverage;
 mod graph;
 mod json;
+mod search;
 mod text;
 
 pub use codeowners::{codeowners_json, codeowners_notes, codeowners_text};
@@ -12,7 +13,8 @@ pub use graph::graph;
 pub use json::{
     digest_json, entry_json, field_json, graph_json, hits_json, list_json, miss_json, paths_json,
 };
+pub use search::{hits_text, search_notes};
 pub use text::{
-    digest_text, drift_line, entry_text, field_text, hits_text, interface_text, list_text,
-    paths_text, summary_line, superseded_note, unread_warnings,
+    digest_text, drift_line, entry_text, field_text, interface_text, list_text, paths_text,
+    summary_line, superseded_note, unread_warnings,
 };

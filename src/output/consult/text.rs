@@ -16,8 +16,7 @@ use crate::core::wording::some_of;
 use crate::drift::summary::EntryHealth;
 use crate::output::human;
 use crate::output::style::{self, paint};
-use crate::registry::{self, Entry, Field, Relation};
-use crate::search::Hit;
+use crate::registry::{Entry, Field, Relation};
 
 /// Past this, a digest gives counts and a pointer instead of every entry.
 pub(super) const MAX_DIGEST_LINES: usize = 200;
@@ -123,37 +122,6 @@ pub fn superseded_note(entry: &Entry) -> String {
         note += &format!(" by `{}`", successor.value);
     }
     human::note(&note)
-}
-
-pub fn hits_text(hits: &[Hit]) -> String {
-    if hits.is_empty() {
-        return "(no matches)\n".into();
-    }
-    hits.iter().map(hit_text).collect()
-}
-
-fn hit_text(hit: &Hit) -> String {
-    let id = hit_field(hit, Field::Id);
-    let title = match &hit.project {
-        Some((project, _)) => format!("{project}: {id}"),
-        None => id.to_owned(),
-    };
-    let location = hit_field(hit, Field::Location);
-    let mut facts = format!("{location}  {}", hit_field(hit, Field::Owner));
-    if hit_field(hit, Field::Status) == registry::Status::Superseded.as_str() {
-        facts += "  (superseded)";
-    }
-    format!(
-        "{}  {}\n  {}\n",
-        paint(style::BOLD, &title),
-        printable(&facts),
-        printable(&one_line(hit_field(hit, Field::Description), 200))
-    )
-}
-
-/// A hit may come from the index of another project, and so holds JSON and no [`Entry`].
-fn hit_field(hit: &Hit, field: Field) -> &str {
-    hit.entry[field.as_str()].as_str().unwrap_or("?")
 }
 
 /// One entry on one line.

@@ -1,0 +1,66 @@
+//! `sot consult search`: its arguments, and where it looks.
+
+use std::num::NonZeroUsize;
+
+use clap::Args;
+
+use super::Output;
+use crate::core::error::Result;
+use crate::output::consult as print;
+use crate::registry::Registry;
+use crate::repo::project::Project;
+use crate::search::{self, Query, Results, index};
+
+const EXAMPLES: &str = "Examples:
+  sot consult search invoice totals
+  sot consult search invoice totals --everywhere";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Search {
+    #[arg(required = true)]
+    words: Vec<String>,
+    /// Search every project that has been indexed
+    #[arg(long)]
+    everywhere: bool,
+    /// The most results to print
+    #[arg(long, value_name = "N", default_value = "10")]
+    limit: NonZeroUsize,
+}
+
+impl Search {
+    pub(super) fn is_across_projects(&self) -> bool {
+        self.everywhere
+    }
+
+    pub(super) fn across_projects(&self, as_json: bool) -> Result<Output> {
+        let results = index::search_everywhere(&self.query())?;
+        Ok(show(&results, as_json))
+    }
+
+    pub(super) fn in_project(
+        &self,
+        project: &Project,
+        registry: &Registry,
+        as_json: bool,
+    ) -> Result<Output> {
+        let results = search::search(project, registry, &self.query())?;
+        Ok(show(&results, as_json))
+    }
+
+    fn query(&self) -> Query {
+        Query {
+            text: self.words.join(" "),
+            limit: self.limit.get(),
+        }
+    }
+}
+
+fn show(results: &Results, as_json: bool) -> Output {
+    let output = Output::either(
+        as_json,
+        || print::hits_json(results),
+        || print::hits_text(results),
+    );
+    output.warn(print::search_notes(results))
+}
