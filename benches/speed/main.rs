@@ -15,6 +15,7 @@ mod limits;
 mod missing;
 mod project;
 mod references;
+mod search;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
@@ -49,6 +50,7 @@ fn main() {
                 everyday::measure(scratch);
                 growth::measure(scratch, &growth::PROJECT_SIZES);
             }
+            "search" => search::measure(scratch),
             "interfaces" => interfaces::measure(scratch),
             "growth" => {
                 growth::measure(scratch, &growth::HARD_SHAPES);
@@ -56,7 +58,7 @@ fn main() {
                 missing::measure_in_large_tree(scratch, repository);
             }
             _ => panic!(
-                "ONLY takes warm, tree, scale, growth, interfaces or references, not `{part}`"
+                "ONLY takes warm, tree, scale, growth, interfaces, search or references, not `{part}`"
             ),
         }
     }

@@ -71,7 +71,7 @@ pub enum Consult {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
-    /// Rank entries by how well they match some words
+    /// Rank entries by how well they match some words, or their meaning
     Search(Search),
     /// Print the entries and their references as a Mermaid flowchart
     #[command(after_help = "Example:\n  sot consult graph > registry.mmd")]

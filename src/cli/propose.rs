@@ -14,6 +14,7 @@ use crate::output::human;
 use crate::output::proposals::{self as report, Extras};
 use crate::propose::{self, Fix, Options, Origin, Proposals, Search};
 use crate::registry::workspace;
+use crate::repo::model::{Download, ModelFiles};
 use crate::repo::qdrant::Qdrant;
 use crate::search::index;
 
@@ -91,14 +92,18 @@ enum Action {
     #[command(after_help = "\
 Example:
   SOT_QDRANT_URL=http://localhost:6333 sot detect-propose reindex")]
-    Reindex,
+    Reindex {
+        /// Also store each entry's vector, for `consult search --meaning`
+        #[arg(long)]
+        meaning: bool,
+    },
 }
 
 impl DetectPropose {
     pub(super) fn run(self, global: &Global) -> Result<Output> {
         match self.action {
-            Some(Action::Reindex) if self.no_reindex => Ok(skip_reindex(global)),
-            Some(Action::Reindex) => reindex(global),
+            Some(Action::Reindex { .. }) if self.no_reindex => Ok(skip_reindex(global)),
+            Some(Action::Reindex { meaning }) => reindex(global, meaning),
             _ if self.interactive => interview::run(global, &self.options()),
             Some(Action::Run) | None => self.propose(global),
         }
@@ -196,11 +201,12 @@ fn skip_reindex(global: &Global) -> Output {
     Output::either(global.json, || json, String::new).warn(note)
 }
 
-fn reindex(global: &Global) -> Result<Output> {
+fn reindex(global: &Global, with_meaning: bool) -> Result<Output> {
     let project = global.project()?;
     let registry = workspace::require_registry(&project)?;
     let id = project.id();
-    let store = index::reindex(&project, &registry, &id)?;
+    let model = with_meaning.then(|| ModelFiles::load(Download::IfMissing));
+    let store = index::reindex(&project, &registry, &id, model.transpose()?.as_ref())?;
 
     let output = if global.json {
         Output::json(&ReindexJson {

@@ -8,11 +8,13 @@ use super::Output;
 use crate::core::error::Result;
 use crate::output::consult as print;
 use crate::registry::Registry;
+use crate::repo::model::{Download, ModelFiles};
 use crate::repo::project::Project;
 use crate::search::{self, Query, Results, index};
 
 const EXAMPLES: &str = "Examples:
   sot consult search invoice totals
+  sot consult search --meaning who handles login
   sot consult search invoice totals --everywhere";
 
 #[derive(Args)]
@@ -20,6 +22,9 @@ const EXAMPLES: &str = "Examples:
 pub struct Search {
     #[arg(required = true)]
     words: Vec<String>,
+    /// Also match by meaning; the first use downloads a model of 91 MB
+    #[arg(long)]
+    meaning: bool,
     /// Search every project that has been indexed
     #[arg(long)]
     everywhere: bool,
@@ -34,7 +39,7 @@ impl Search {
     }
 
     pub(super) fn across_projects(&self, as_json: bool) -> Result<Output> {
-        let results = index::search_everywhere(&self.query())?;
+        let results = index::search_everywhere(&self.query()?)?;
         Ok(show(&results, as_json))
     }
 
@@ -44,15 +49,17 @@ impl Search {
         registry: &Registry,
         as_json: bool,
     ) -> Result<Output> {
-        let results = search::search(project, registry, &self.query())?;
+        let results = search::search(project, registry, &self.query()?)?;
         Ok(show(&results, as_json))
     }
 
-    fn query(&self) -> Query {
-        Query {
+    fn query(&self) -> Result<Query> {
+        let model = self.meaning.then(|| ModelFiles::load(Download::IfMissing));
+        Ok(Query {
             text: self.words.join(" "),
             limit: self.limit.get(),
-        }
+            model: model.transpose()?,
+        })
     }
 }
 

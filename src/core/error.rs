@@ -36,6 +36,7 @@ pub enum ErrorCode {
     NoIndex,
     NoIngest,
     NoMergeBase,
+    NoModel,
     NoRegistry,
     NoSnapshot,
     NoState,

@@ -19,6 +19,7 @@ use crate::output::{self, json};
 use crate::registry::Registry;
 use crate::registry::proposal::Proposal;
 use crate::registry::workspace::{self, GateOptions};
+use crate::repo::model::{Download, ModelFiles};
 use crate::repo::project::Project;
 use crate::review::{self, Selection};
 use crate::{gate, propose, search};
@@ -115,6 +116,9 @@ struct Search {
     query: String,
     /// The most results; 10 by default
     limit: Option<usize>,
+    /// Also match by meaning. It fails unless a person has downloaded the model
+    #[serde(default)]
+    meaning: bool,
 }
 
 impl Call for Search {
@@ -123,9 +127,12 @@ impl Call for Search {
 
     fn answer(self, project: &Project) -> Result<Json> {
         let registry = workspace::require_registry(project)?;
+        // No tool uses the network.
+        let model = self.meaning.then(|| ModelFiles::load(Download::Never));
         let query = search::Query {
             text: self.query,
             limit: self.limit.unwrap_or(DEFAULT_SEARCH_LIMIT),
+            model: model.transpose()?,
         };
         let results = search::search(project, &registry, &query)?;
         json::value(&output::consult::hits_json(&results))

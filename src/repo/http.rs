@@ -1,14 +1,21 @@
-//! The network. Only `--check-urls` and a configured Qdrant server reach it.
+//! The network. Only `--check-urls`, a configured Qdrant server and the download of the model
+//! use it. All go through the proxy that the environment names.
 
+use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use ureq::http::request;
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
+use super::progress::Progress;
 
 const PARALLEL_PROBES: usize = 16;
+/// How much of a download is read between two steps of its progress bar.
+const STEP_BYTES: u64 = 256 << 10;
 
+#[derive(Clone)]
 pub struct Client(ureq::Agent);
 
 pub struct Answer {
@@ -17,7 +24,27 @@ pub struct Answer {
 }
 
 impl Client {
+    /// Trusts Mozilla's certificates, which are built in.
     pub fn new(limit: Duration) -> Self {
+        Self::trusting(RootCerts::WebPki, limit)
+    }
+
+    /// Trusts what the system does, or what `SSL_CERT_FILE` and `SSL_CERT_DIR` name: a company's
+    /// proxy or mirror is often known only there. A system with none gets those built in.
+    pub fn with_system_certificates(limit: Duration) -> Self {
+        let found = rustls_native_certs::load_native_certs();
+        for error in &found.errors {
+            log::debug!("certificates: {error}");
+        }
+        if found.certs.is_empty() {
+            return Self::new(limit);
+        }
+        let certificates = found.certs.iter();
+        let roots = certificates.map(|der| Certificate::from_der(der).to_owned());
+        Self::trusting(roots.into(), limit)
+    }
+
+    fn trusting(roots: RootCerts, limit: Duration) -> Self {
         #[allow(
             deprecated,
             reason = "ring needs only a C compiler to build, which its successor does not"
@@ -29,6 +56,7 @@ impl Client {
             .user_agent(concat!("sot/", env!("CARGO_PKG_VERSION")))
             .tls_config(
                 TlsConfig::builder()
+                    .root_certs(roots)
                     .unversioned_rustls_crypto_provider(crypto)
                     .build(),
             );
@@ -67,6 +95,33 @@ impl Client {
         })
     }
 
+    /// A file of at most `size` bytes. The server gets `patience` to connect, and to answer.
+    pub fn download(
+        &self,
+        url: &str,
+        size: u64,
+        patience: Duration,
+        progress: &Progress,
+    ) -> Result<Vec<u8>, ureq::Error> {
+        let request = self
+            .0
+            .get(url)
+            .config()
+            .http_status_as_error(true)
+            .timeout_connect(Some(patience))
+            .timeout_recv_response(Some(patience))
+            .build();
+        let mut body = request.call()?.into_body().into_reader();
+        let mut bytes = Vec::new();
+        while bytes.len() as u64 <= size {
+            match body.by_ref().take(STEP_BYTES).read_to_end(&mut bytes)? {
+                0 => return Ok(bytes),
+                step => progress.advance(step),
+            }
+        }
+        Err(ureq::Error::BodyExceedsLimit(size))
+    }
+
     /// The status of each URL, in order.
     pub fn probe_all(&self, urls: &[&str]) -> Vec<Result<u16, String>> {
         let next = AtomicUsize::new(0);
@@ -88,4 +143,10 @@ impl Client {
             .map(|answer| answer.into_inner().unwrap_or(Err("not asked".into())))
             .collect()
     }
+}
+
+/// A URL as a message may show it.
+pub fn without_credentials(url: &str) -> &str {
+    url.rsplit_once('@')
+        .map_or(url, |(_credentials, rest)| rest)
 }

@@ -8,6 +8,7 @@ pub mod fetch;
 pub mod git;
 pub mod history;
 pub mod http;
+pub mod model;
 pub mod others;
 pub mod own_urls;
 pub mod process;

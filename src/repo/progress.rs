@@ -12,6 +12,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 pub struct Progress {
     label: &'static str,
     total: u64,
+    counts_bytes: bool,
     done: AtomicU64,
     show_from: Option<Instant>,
     bar: OnceLock<ProgressBar>,
@@ -25,6 +26,7 @@ impl Progress {
         Self {
             label,
             total: total as u64,
+            counts_bytes: false,
             done: AtomicU64::new(0),
             show_from,
             bar: OnceLock::new(),
@@ -34,6 +36,14 @@ impl Progress {
     /// For work whose size is known only at its end.
     pub fn counting(label: &'static str) -> Self {
         Self::new(label, 0)
+    }
+
+    pub fn of_bytes(label: &'static str, total: u64) -> Self {
+        Self {
+            total,
+            counts_bytes: true,
+            ..Self::counting(label)
+        }
     }
 
     pub fn advance(&self, steps: usize) {
@@ -49,6 +59,7 @@ impl Progress {
     fn draw(&self) -> ProgressBar {
         let template = match self.total {
             0 => "{msg} {pos}",
+            _ if self.counts_bytes => "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}",
             _ => "{msg} {wide_bar} {pos}/{len}",
         };
         let style =

@@ -7,15 +7,17 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::bm25::{self, Document};
 use super::context::{self, Context};
+use super::meaning::Embedder;
 use super::rank::{self, Hit, Query, Results};
+use super::remote::{self, Upload};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::hash::Hash;
 use crate::core::wording::count;
 use crate::registry::Registry;
+use crate::repo::model::ModelFiles;
 use crate::repo::project::Project;
-use crate::repo::qdrant::{ENTRY_TYPE, Payload, Point, Qdrant, ScoredPoint, Vectors};
+use crate::repo::qdrant::Qdrant;
 use crate::repo::state::State;
 use crate::repo::write::Durability;
 
@@ -33,18 +35,39 @@ struct IndexedProject {
     contexts: Vec<Context>,
 }
 
-/// Indexes the project, and says where.
-pub fn reindex(project: &Project, registry: &Registry, id: &str) -> Result<String> {
+/// Indexes the project, and says where. With a model, the entries are embedded too: into the
+/// cache, and from there into Qdrant.
+pub fn reindex(
+    project: &Project,
+    registry: &Registry,
+    id: &str,
+    model: Option<&ModelFiles>,
+) -> Result<String> {
+    let (entries, _warning) = context::entries_on_disk(project, registry);
+    let embedder = model.map(Embedder::new).transpose()?;
+    let vectors = embedder.map(|embedder| embedder.of_entries(&entries));
+
     let qdrant = Qdrant::configured();
-    let (entries, _) = context::entries_on_disk(project, registry);
-    match &qdrant {
-        Some(qdrant) => store_in_qdrant(qdrant, project, registry, id, &entries)?,
-        None => store_locally(project, id, &entries)?,
+    if let Some(qdrant) = &qdrant {
+        // Two runs at once could delete each other's points. With no state folder, that risk is
+        // taken.
+        let _lock = project.state.part("reindex").lock();
+        let upload = Upload {
+            project: id,
+            registry_sha: format!("{:.8}", Hash::of(&registry.source.text)),
+            entries: &entries,
+        };
+        upload.store_words(qdrant)?;
+        if let Some(vectors) = vectors {
+            upload.store_meaning(qdrant, vectors)?;
+        }
+    } else {
+        store_locally(project, id, &entries)?;
     }
     // Without the marker, the next run only indexes again.
     let marker = marker(registry, id, qdrant.as_ref());
     let _ = project.state.store(MARKER, &marker, Durability::Cache);
-    Ok(qdrant.map_or("the local index".into(), |qdrant| qdrant.name))
+    Ok(qdrant.map_or("the local index".into(), |qdrant| qdrant.name()))
 }
 
 /// Indexes the project, unless this very registry is indexed already.
@@ -54,24 +77,21 @@ pub fn refresh(project: &Project, registry: &Registry, id: &str) -> Result<()> {
     let is_fresh = last_marker == Some(marker(registry, id, qdrant.as_ref()))
         && (qdrant.is_some() || local_index().read(&local_name(project)).intact().is_some());
     if !is_fresh {
-        reindex(project, registry, id)?;
+        reindex(project, registry, id, None)?;
     }
     Ok(())
 }
 
 pub fn search_everywhere(query: &Query) -> Result<Results> {
-    let Some(qdrant) = Qdrant::configured() else {
-        return search_locally(query);
-    };
-    let points = qdrant.query(&bm25::query_vector(&query.text), query.limit)?;
-    Ok(Results {
-        hits: points.into_iter().filter_map(hit_of).collect(),
-        ..Results::default()
-    })
+    match (Qdrant::configured(), &query.model) {
+        (None, _) => search_locally(query),
+        (Some(qdrant), None) => remote::search_words(&qdrant, query),
+        (Some(qdrant), Some(model)) => remote::search_meaning(&qdrant, query, model),
+    }
 }
 
 fn marker(registry: &Registry, id: &str, qdrant: Option<&Qdrant>) -> String {
-    let place = qdrant.map_or("local", |qdrant| &qdrant.name);
+    let place = qdrant.map_or("local".into(), Qdrant::name);
     format!("{} {id} {place}", Hash::of(&registry.source.text))
 }
 
@@ -126,61 +146,11 @@ fn search_locally(query: &Query) -> Result<Results> {
         }
     }
     let damaged = names.len() - projects.len();
-    let mut results = rank::best(hits, query);
+    let mut results = rank::best(hits, query)?;
     if damaged > 0 {
         let projects = count(damaged, "project");
         let warning = format!("the index of {projects} is damaged; reindex to search them");
         results.warnings.push(warning);
     }
     Ok(results)
-}
-
-fn store_in_qdrant(
-    qdrant: &Qdrant,
-    project: &Project,
-    registry: &Registry,
-    id: &str,
-    entries: &[Hit],
-) -> Result<()> {
-    // Two runs at once could delete each other's points. With no state folder, that risk is taken.
-    let _lock = project.state.part("reindex").lock();
-    let registry_sha = format!("{:.8}", Hash::of(&registry.source.text));
-    let points: Vec<Point> = entries
-        .iter()
-        .map(|hit| point_of(id, &registry_sha, hit))
-        .collect();
-    qdrant.replace(id, &points)
-}
-
-fn point_of(project: &str, registry_sha: &str, hit: &Hit) -> Point {
-    let entry = &hit.entry;
-    // An entry always gets the same id, so storing it again replaces it.
-    let hash = Hash::of(format!("{project}\0{}", entry["id"]));
-    let id = uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash.0[at]));
-    Point {
-        id: id.into_uuid().to_string(),
-        vector: Vectors {
-            bm25: Document::of(hit).sparse_vector(),
-        },
-        payload: Payload {
-            kind: ENTRY_TYPE,
-            group_id: project.to_owned(),
-            registry_sha: registry_sha.to_owned(),
-            source_hook: "aim_sot_detect_propose",
-            session_id: format!("aim_sot_reindex_{project}"),
-            content: entry.to_string(),
-        },
-    }
-}
-
-/// `None` for a point that holds no entry, which another tool may have put in the collection.
-fn hit_of(point: ScoredPoint) -> Option<Hit> {
-    let content = point.payload["content"].as_str()?;
-    let project = point.payload["group_id"].as_str()?;
-    Some(Hit {
-        score: point.score,
-        entry: serde_json::from_str(content).ok().filter(Json::is_object)?,
-        context: Context::default(),
-        project: Some((project.to_owned(), None)),
-    })
 }

@@ -1,13 +1,16 @@
-//! Finds entries by words: in this registry, or in every project that was indexed.
+//! Finds entries by words or by meaning: in this registry, or in many projects.
 //!
 //! `context` gathers what the project says about each entry. `terms` cuts text into words,
 //! `vocabulary` says which of them a typed word may stand for, `bm25` scores entries by those, and
-//! `rank` orders the entries. `index` keeps the entries of many projects for one search over all.
+//! `meaning` by a model. `rank` fuses the two and orders the entries. `index` keeps the entries of
+//! many projects for one search over all: in the state folder, or through `remote` in Qdrant.
 
 mod bm25;
 mod context;
 pub mod index;
+mod meaning;
 mod rank;
+mod remote;
 mod terms;
 mod vocabulary;
 
@@ -20,7 +23,7 @@ use crate::repo::project::Project;
 /// Searches the entries of one project.
 pub fn search(project: &Project, registry: &Registry, query: &Query) -> Result<Results> {
     let (entries, warning) = context::entries_on_disk(project, registry);
-    let mut results = rank::best(entries, query);
+    let mut results = rank::best(entries, query)?;
     results.warnings.extend(warning);
     Ok(results)
 }

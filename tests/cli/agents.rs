@@ -222,13 +222,13 @@ fn a_hook_answers_while_its_input_stays_open() {
     }
 }
 
-struct McpClient {
+pub struct McpClient {
     server: Child,
     replies: BufReader<ChildStdout>,
 }
 
 impl McpClient {
-    fn connect(repo: &Repo) -> Self {
+    pub fn connect(repo: &Repo) -> Self {
         let mut server = repo.command(SOT).arg("mcp").spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut client = Self { server, replies };
@@ -253,13 +253,13 @@ impl McpClient {
         serde_json::from_str::<Value>(&line).unwrap()["result"].take()
     }
 
-    fn call(&mut self, name: &str, arguments: Value) -> Value {
+    pub fn call(&mut self, name: &str, arguments: Value) -> Value {
         let params = json!({ "name": name, "arguments": arguments });
         self.ask("tools/call", params)["structuredContent"].take()
     }
 
     /// Waiting closes the server's input first.
-    fn disconnect(mut self) {
+    pub fn disconnect(mut self) {
         assert!(self.server.wait().unwrap().success());
     }
 }
@@ -325,7 +325,7 @@ fn each_mcp_tool_describes_its_arguments() {
         "get_entry id",
         "list_entries owner? kind? tag?",
         "lookup_path paths",
-        "search query limit?",
+        "search query limit? meaning?",
         "verify since? staged? proposal?",
         "verify_docs paths? since? staged? strict? sources?",
         "verify_refs paths? since? staged?",

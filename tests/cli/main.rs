@@ -31,6 +31,8 @@ mod random_changes;
 mod references;
 mod registry;
 mod search;
+mod search_meaning;
+mod search_model;
 mod search_words;
 mod shadow;
 mod staged;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn project(name: &str, descriptions: &[&str]) -> Repo {
+pub fn project(name: &str, descriptions: &[&str]) -> Repo {
     let entries = descriptions.iter().enumerate().map(|(n, text)| {
         entry(
             &format!("{name}{n}"),
@@ -61,25 +61,34 @@ fn the_local_index_covers_every_project_and_follows_edits() {
 
 /// A stand-in for the few Qdrant calls that sot makes.
 #[derive(Default)]
-struct StandIn {
-    /// By id. `None` until the collection is created.
-    points: Option<BTreeMap<String, Value>>,
+pub struct StandIn {
+    collections: BTreeMap<String, Collection>,
     calls: Vec<String>,
+    pub last_dense_query: Vec<f64>,
+}
+
+#[derive(Default)]
+struct Collection {
+    /// The request that created it.
+    params: Value,
+    /// By id.
+    points: BTreeMap<String, Value>,
 }
 
 impl StandIn {
     /// Gives its URL, and itself for a look at the calls.
-    fn serve() -> (String, Arc<Mutex<Self>>) {
+    pub fn serve() -> (String, Arc<Mutex<Self>>) {
         let store = Arc::new(Mutex::new(Self::default()));
         let served = Arc::clone(&store);
         let url = server::serve(move |request| {
             if !request.head.contains("api-key: open") {
                 return (403, json!({ "status": { "error": "bad key" } }).to_string());
             }
-            let path = request.target.trim_start_matches("/collections/sot");
+            let target = request.target.trim_start_matches("/collections/");
+            let (name, path) = target.split_at(target.find('/').unwrap_or(target.len()));
             let call = format!("{} {}", request.method, path.trim_end_matches("?wait=true"));
             let body = serde_json::from_slice(&request.body).unwrap_or_default();
-            match served.lock().unwrap().answer(&call, &body) {
+            match served.lock().unwrap().answer(name, &call, &body) {
                 Some(result) => (200, json!({ "result": result }).to_string()),
                 None => (404, String::new()),
             }
@@ -87,22 +96,33 @@ impl StandIn {
         (url, store)
     }
 
-    fn answer(&mut self, call: &str, body: &Value) -> Option<Value> {
+    fn answer(&mut self, name: &str, call: &str, body: &Value) -> Option<Value> {
         self.calls.push(call.to_owned());
         if call == "PUT " {
-            self.points = Some(BTreeMap::new());
+            self.collections.entry(name.into()).or_default().params = body.clone();
         }
-        let points = self.points.as_mut()?;
+        let Collection { params, points } = self.collections.get_mut(name)?;
         match call {
-            "GET " => {
+            "GET " => return Some(json!({ "config": { "params": params } })),
+            "POST /points" => {
+                let ids = body["ids"].as_array().unwrap().iter();
                 return Some(
-                    json!({ "config": { "params": { "sparse_vectors": { "bm25": {} } } } }),
+                    ids.filter_map(|id| points.get(id.as_str()?).cloned())
+                        .collect(),
                 );
+            }
+            "POST /points/query" if body["using"] == "meaning" => {
+                self.last_dense_query = numbers(&body["query"]);
+                return Some(dense_query(points, &self.last_dense_query));
             }
             "POST /points/scroll" => return Some(scroll(points, body)),
             "POST /points/query" => return Some(query(points, body)),
             "PUT /points" => {
                 for point in body["points"].as_array().unwrap() {
+                    for vector in point["vector"].as_object().unwrap().keys() {
+                        let kinds = [&params["vectors"], &params["sparse_vectors"]];
+                        assert!(kinds.iter().any(|kind| kind.get(vector).is_some()));
+                    }
                     points.insert(point["id"].as_str().unwrap().into(), point.clone());
                 }
             }
@@ -122,7 +142,8 @@ fn scroll(points: &BTreeMap<String, Value>, request: &Value) -> Value {
     let first = request["offset"].as_str().unwrap_or("").to_owned();
     let project = &request["filter"]["must"][1]["match"]["value"];
     let rest = points.range(first..).map(|(_, point)| point);
-    let mut own = rest.filter(|point| point["payload"]["group_id"] == *project);
+    let mut own =
+        rest.filter(|point| project.is_null() || point["payload"]["group_id"] == *project);
     let page: Vec<&Value> = own.by_ref().take(2).collect();
     json!({ "points": page, "next_page_offset": own.next().map(|point| &point["id"]) })
 }
@@ -132,10 +153,24 @@ fn query(points: &BTreeMap<String, Value>, request: &Value) -> Value {
     for point in points.values() {
         let terms = point["vector"]["bm25"]["indices"].as_array().unwrap();
         if terms.contains(&request["query"]["indices"][0]) {
-            hits.push(json!({ "score": 1.0, "payload": point["payload"] }));
+            hits.push(json!({ "id": point["id"], "score": 1.0, "payload": point["payload"] }));
         }
     }
     json!({ "points": hits })
+}
+
+fn dense_query(points: &BTreeMap<String, Value>, wanted: &[f64]) -> Value {
+    let mut hits = Vec::new();
+    for (id, point) in points {
+        let own = numbers(&point["vector"]["meaning"]);
+        let score: f64 = own.iter().zip(wanted).map(|(a, b)| a * b).sum();
+        hits.push(json!({ "id": id, "score": score, "payload": point["payload"] }));
+    }
+    json!({ "points": hits })
+}
+
+fn numbers(list: &Value) -> Vec<f64> {
+    serde_json::from_value(list.clone()).unwrap()
 }
 
 fn exercise(store: impl Fn(Repo) -> Repo) {
@@ -148,6 +183,7 @@ fn exercise(store: impl Fn(Repo) -> Repo) {
         .write(REGISTRY, "schema_version: '1.0'\nentries: []\n")
         .ok("detect-propose reindex");
     assert_eq!(found(&first, "labels --everywhere"), ["b0"]);
+    assert_eq!(found(&first, "lables --everywhere"), ["b0"]);
 }
 
 #[test]

@@ -3,24 +3,39 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-/// The name of the one vector of a point: see [`Vectors`].
-pub(super) const VECTOR: &str = "bm25";
+// The name of the one vector of a point, in each kind of collection.
+const SPARSE: &str = "bm25";
+const DENSE: &str = "meaning";
 /// Tells entries from whatever else shares the collection.
 pub const ENTRY_TYPE: &str = "sot_entry";
 
 #[derive(Serialize)]
 pub struct Point {
     pub id: String,
-    pub vector: Vectors<SparseVector>,
+    pub vector: BTreeMap<&'static str, VectorData>,
     pub payload: Payload,
 }
 
-/// Something for each named vector.
 #[derive(Serialize)]
-pub struct Vectors<T> {
-    pub bm25: T,
+#[serde(untagged)]
+pub enum VectorData {
+    Sparse(SparseVector),
+    Dense(Vec<f32>),
+}
+
+impl VectorData {
+    pub fn named(self) -> BTreeMap<&'static str, Self> {
+        BTreeMap::from([(self.name(), self)])
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Sparse(_) => SPARSE,
+            Self::Dense(_) => DENSE,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -50,27 +65,40 @@ pub struct Payload {
     pub content: String,
 }
 
-#[derive(Serialize)]
-pub(super) struct CreateCollection {
-    vectors: NoDenseVectors,
-    sparse_vectors: Vectors<SparseVectorParams>,
+/// Which vector the points of a collection have.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Sparse,
+    Dense { size: usize },
 }
 
-#[derive(Serialize)]
-struct NoDenseVectors {}
+impl Layout {
+    /// The request that creates such a collection.
+    pub fn creation(self) -> Json {
+        match self {
+            // With `idf`, the server multiplies in how rare each term is.
+            Self::Sparse => {
+                json!({ "vectors": {}, "sparse_vectors": { SPARSE: { "modifier": "idf" } } })
+            }
+            Self::Dense { size } => {
+                json!({ "vectors": { DENSE: { "size": size, "distance": "Cosine" } } })
+            }
+        }
+    }
 
-#[derive(Serialize)]
-struct SparseVectorParams {
-    modifier: &'static str,
+    /// What a collection with these parameters lacks, if anything.
+    pub fn lack_in(self, params: &Json) -> Option<String> {
+        match self {
+            Self::Sparse if params["sparse_vectors"].get(SPARSE).is_none() => {
+                Some(format!("sparse vector named `{SPARSE}`"))
+            }
+            Self::Dense { size } if params["vectors"][DENSE]["size"] != size => {
+                Some(format!("vector of size {size} named `{DENSE}`"))
+            }
+            _ => None,
+        }
+    }
 }
-
-/// With `idf`, the server multiplies in how rare each term is.
-pub(super) const NEW_COLLECTION: CreateCollection = CreateCollection {
-    vectors: NoDenseVectors {},
-    sparse_vectors: Vectors {
-        bm25: SparseVectorParams { modifier: "idf" },
-    },
-};
 
 #[derive(Serialize)]
 pub(super) struct CreateFieldIndex<'a> {
@@ -123,6 +151,19 @@ pub(super) struct ScrollRequest<'a> {
     pub offset: Option<PointId>,
 }
 
+impl<'a> ScrollRequest<'a> {
+    /// For the first page of ids.
+    pub fn new(filter: Filter<'a>) -> Self {
+        Self {
+            filter,
+            limit: super::IDS_IN_A_REQUEST,
+            with_payload: false,
+            with_vector: false,
+            offset: None,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 pub(super) struct ScrollResult {
     pub points: Vec<Record>,
@@ -130,13 +171,25 @@ pub(super) struct ScrollResult {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Record {
+pub struct Record {
     pub id: PointId,
+    /// Only in the answer to a query.
+    #[serde(default)]
+    pub score: f64,
+    /// Left untyped, since another tool may have written it.
+    #[serde(default)]
+    pub payload: Json,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
+pub(super) struct RetrieveRequest<'a> {
+    pub ids: &'a [&'a PointId],
+    pub with_payload: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum PointId {
+pub enum PointId {
     Uuid(String),
     /// `sot` writes none of these, but another tool may have.
     Number(u64),
@@ -144,7 +197,7 @@ pub(super) enum PointId {
 
 #[derive(Serialize)]
 pub(super) struct QueryRequest<'a> {
-    pub query: &'a SparseVector,
+    pub query: &'a VectorData,
     pub using: &'static str,
     pub filter: Filter<'a>,
     pub limit: usize,
@@ -153,13 +206,5 @@ pub(super) struct QueryRequest<'a> {
 
 #[derive(Deserialize)]
 pub(super) struct QueryResponse {
-    pub points: Vec<ScoredPoint>,
-}
-
-#[derive(Deserialize)]
-pub struct ScoredPoint {
-    pub score: f64,
-    /// Left untyped, since another tool may have written it.
-    #[serde(default)]
-    pub payload: Json,
+    pub points: Vec<Record>,
 }

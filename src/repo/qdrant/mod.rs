@@ -13,10 +13,10 @@ use serde_json::Value as Json;
 use ureq::http::Method;
 
 use self::messages::{
-    CreateFieldIndex, Filter, NEW_COLLECTION, PointId, PointsList, QueryRequest, QueryResponse,
-    ScrollRequest, ScrollResult, VECTOR,
+    CreateFieldIndex, Filter, Layout, PointsList, QueryRequest, QueryResponse, RetrieveRequest,
+    ScrollRequest, ScrollResult,
 };
-pub use self::messages::{ENTRY_TYPE, Payload, Point, ScoredPoint, SparseVector, Vectors};
+pub use self::messages::{ENTRY_TYPE, Payload, Point, PointId, Record, SparseVector, VectorData};
 use super::{clock, env, http};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::text::one_line;
@@ -27,33 +27,49 @@ const FILTERED_FIELDS: [&str; 2] = ["type", "group_id"];
 const ESCAPED_IN_A_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 const NOT_QDRANT: &str = "check that SOT_QDRANT_URL is Qdrant's REST port, and read its log";
 
+/// Added to the name of the collection of words, it names that of the dense vectors.
+const MEANING_SUFFIX: &str = "-meaning";
+
+/// One collection on a server.
+#[derive(Clone)]
 pub struct Qdrant {
-    /// The server and collection, without any credentials.
-    pub name: String,
-    collection_url: String,
+    url: String,
+    collection: String,
+    layout: Layout,
     api_key: Option<String>,
     client: http::Client,
     deadline: Instant,
 }
 
 impl Qdrant {
-    /// `None` unless the environment names a server. All its requests share one time limit.
+    /// The collection of words. `None` unless the environment names a server. All its requests
+    /// share one time limit, which starts now.
     pub fn configured() -> Option<Self> {
         let url = env::setting("QDRANT_URL")?;
-        let url = url.trim().trim_end_matches('/');
-        let server = url
-            .rsplit_once('@')
-            .map_or(url, |(_credentials, rest)| rest);
-        let collection = env::setting("QDRANT_COLLECTION").unwrap_or_else(|| "sot".into());
-        let segment = utf8_percent_encode(&collection, ESCAPED_IN_A_URL);
         let limit = clock::seconds(env::limit("REINDEX_MAX_SECONDS", 30.0).value);
         Some(Self {
-            name: format!("the collection `{collection}` at {server}"),
-            collection_url: format!("{url}/collections/{segment}"),
+            url: url.trim().trim_end_matches('/').to_owned(),
+            collection: env::setting("QDRANT_COLLECTION").unwrap_or_else(|| "sot".into()),
+            layout: Layout::Sparse,
             api_key: env::setting("QDRANT_API_KEY").map(|key| key.trim().to_owned()),
             client: http::Client::new(limit),
             deadline: clock::instant() + limit,
         })
+    }
+
+    /// The collection beside this one, for dense vectors of `size` numbers.
+    pub fn for_meaning(&self, size: usize) -> Self {
+        Self {
+            collection: format!("{}{MEANING_SUFFIX}", self.collection),
+            layout: Layout::Dense { size },
+            ..self.clone()
+        }
+    }
+
+    /// The server and collection, without any credentials.
+    pub fn name(&self) -> String {
+        let server = http::without_credentials(&self.url);
+        format!("the collection `{}` at {server}", self.collection)
     }
 
     /// Stores the new points before it deletes the stale ones, so that a failure never leaves a
@@ -72,11 +88,11 @@ impl Qdrant {
         Ok(())
     }
 
-    /// The best points for a sparse vector, with their scores and payloads.
-    pub fn query(&self, vector: &SparseVector, limit: usize) -> Result<Vec<ScoredPoint>> {
+    /// The best points for a vector, with their scores and payloads.
+    pub fn query(&self, vector: &VectorData, limit: usize) -> Result<Vec<Record>> {
         let request = QueryRequest {
             query: vector,
-            using: VECTOR,
+            using: vector.name(),
             filter: Filter::entries(),
             limit,
             with_payload: true,
@@ -85,21 +101,37 @@ impl Qdrant {
         Ok(response.points)
     }
 
+    /// Those of these points that exist, with their payloads.
+    pub fn retrieve(&self, ids: &[&PointId]) -> Result<Vec<Record>> {
+        let request = RetrieveRequest {
+            ids,
+            with_payload: true,
+        };
+        self.post("/points", &request)
+    }
+
+    /// The entries of every project, or about `enough` of them.
+    pub fn entries(&self, enough: usize) -> Result<Vec<Record>> {
+        let request = ScrollRequest {
+            with_payload: true,
+            ..ScrollRequest::new(Filter::entries())
+        };
+        self.scroll(request, enough)
+    }
+
     /// Creates the collection and its indexes, where they are missing.
     fn prepare(&self) -> Result<()> {
         let info = self.request(Method::GET, "", String::new())?;
         match &info {
-            None => self.put("", &NEW_COLLECTION)?,
-            Some(info)
-                if info["config"]["params"]["sparse_vectors"]
-                    .get(VECTOR)
-                    .is_some() => {}
-            Some(_) => {
-                return Err(Error::new(
-                    ErrorCode::StoreFailed,
-                    format!("{} has no sparse vector named `{VECTOR}`", self.name),
-                    "name another with SOT_QDRANT_COLLECTION; sot will create it",
-                ));
+            None => self.put("", &self.layout.creation())?,
+            Some(info) => {
+                if let Some(lack) = self.layout.lack_in(&info["config"]["params"]) {
+                    return Err(Error::new(
+                        ErrorCode::StoreFailed,
+                        format!("{} has no {lack}", self.name()),
+                        "name another with SOT_QDRANT_COLLECTION; sot will create it",
+                    ));
+                }
             }
         }
         for field_name in FILTERED_FIELDS {
@@ -118,19 +150,19 @@ impl Qdrant {
     }
 
     fn ids_of(&self, project: &str) -> Result<Vec<PointId>> {
-        let mut request = ScrollRequest {
-            filter: Filter::entries().and("group_id", project),
-            limit: IDS_IN_A_REQUEST,
-            with_payload: false,
-            with_vector: false,
-            offset: None,
-        };
-        let mut ids = Vec::new();
+        let request = ScrollRequest::new(Filter::entries().and("group_id", project));
+        let records = self.scroll(request, usize::MAX)?;
+        Ok(records.into_iter().map(|record| record.id).collect())
+    }
+
+    /// Reads page after page, until there is no other or it has `enough` points.
+    fn scroll(&self, mut request: ScrollRequest<'_>, enough: usize) -> Result<Vec<Record>> {
+        let mut records = Vec::new();
         loop {
             let page: ScrollResult = self.post("/points/scroll", &request)?;
-            ids.extend(page.points.into_iter().map(|point| point.id));
-            if page.next_page_offset.is_none() {
-                return Ok(ids);
+            records.extend(page.points);
+            if page.next_page_offset.is_none() || records.len() >= enough {
+                return Ok(records);
             }
             request.offset = page.next_page_offset;
         }
@@ -146,8 +178,12 @@ impl Qdrant {
 
     fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T> {
         let Some(result) = self.request(Method::POST, path, encode(body)?)? else {
-            let hint = "check SOT_QDRANT_URL; `sot detect-propose reindex` creates the collection";
-            return Err(self.failure("HTTP 404", hint));
+            let command = match self.layout {
+                Layout::Sparse => "sot detect-propose reindex",
+                Layout::Dense { .. } => "sot detect-propose reindex --meaning",
+            };
+            let hint = format!("check SOT_QDRANT_URL; `{command}` creates the collection");
+            return Err(self.failure("HTTP 404", &hint));
         };
         serde_json::from_value(result).map_err(|cause| {
             self.failure(
@@ -179,9 +215,10 @@ impl Qdrant {
     }
 
     fn send(&self, method: Method, path: &str, body: String) -> Result<http::Answer> {
+        let collection = utf8_percent_encode(&self.collection, ESCAPED_IN_A_URL);
         let mut request = ureq::http::Request::builder()
             .method(method)
-            .uri(format!("{}{path}", self.collection_url))
+            .uri(format!("{}/collections/{collection}{path}", self.url))
             .header("content-type", "application/json");
         if let Some(key) = &self.api_key {
             request = request.header("api-key", key);
@@ -201,7 +238,7 @@ impl Qdrant {
     }
 
     fn failure(&self, cause: impl Display, hint: &str) -> Error {
-        let message = format!("cannot use {}: {cause}", self.name);
+        let message = format!("cannot use {}: {cause}", self.name());
         Error::new(ErrorCode::StoreFailed, message, hint)
     }
 }
