@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod backstage;
+mod catalog;
 mod claims;
 mod cli;
 mod confirm;

@@ -4,6 +4,7 @@
 //! benchmark drives that binary as a user does and links none of its code, so two releases can be
 //! compared. With no repository, a tree with as many files as the Linux kernel is generated.
 
+mod catalog;
 mod corpus;
 mod everyday;
 mod growth;
@@ -23,7 +24,7 @@ mod timing;
 
 use std::path::PathBuf;
 
-const DEFAULT_PARTS: &str = "tree,scale,growth,interfaces";
+const DEFAULT_PARTS: &str = "tree,scale,growth,interfaces,catalog";
 
 fn main() {
     let parts = std::env::var("ONLY").unwrap_or_else(|_| DEFAULT_PARTS.into());
@@ -52,13 +53,15 @@ fn main() {
             }
             "search" => search::measure(scratch),
             "interfaces" => interfaces::measure(scratch),
+            "catalog" => catalog::measure(scratch),
             "growth" => {
                 growth::measure(scratch, &growth::HARD_SHAPES);
                 history::measure(scratch);
                 missing::measure_in_large_tree(scratch, repository);
             }
             _ => panic!(
-                "ONLY takes warm, tree, scale, growth, interfaces, search or references, not `{part}`"
+                "ONLY takes warm, tree, scale, growth, interfaces, search, catalog or \
+                 references, not `{part}`"
             ),
         }
     }

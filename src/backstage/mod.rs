@@ -5,6 +5,7 @@
 //! keeps an entry and its descriptor together. Turning entities into entries is `propose`'s job.
 
 pub mod agreement;
+pub mod annotations;
 mod catalog;
 mod entity;
 mod reference;
@@ -16,3 +17,4 @@ pub use catalog::{Catalog, Unmapped};
 pub use entity::Entity;
 pub use reference::EntityRef;
 pub use targets::{Target, Targets};
+pub use validate::{is_name, is_tag};

@@ -122,7 +122,7 @@ fn of_spec_value((key, value): &(Node, Node)) -> Vec<Problem> {
     problems
 }
 
-fn is_name(name: &str) -> bool {
+pub fn is_name(name: &str) -> bool {
     let is_plain = |character: char| character.is_ascii_alphanumeric();
     name.len() <= MAX_NAME_BYTES
         && name.starts_with(is_plain)
@@ -130,7 +130,7 @@ fn is_name(name: &str) -> bool {
         && name.chars().all(|c| is_plain(c) || "-_.".contains(c))
 }
 
-fn is_tag(tag: &str) -> bool {
+pub fn is_tag(tag: &str) -> bool {
     is_hyphenated(tag, ":+#")
 }
 

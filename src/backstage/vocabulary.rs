@@ -1,8 +1,11 @@
 //! Backstage's words, in the registry's.
 
+use super::annotations::PROJECT;
 use super::entity::Entity;
-use crate::core::wording::{is_one_of, name_words};
-use crate::registry::{Kind, OwnerSpellings, Status};
+use super::validate::is_name;
+use crate::core::hash::Hash;
+use crate::core::wording::{is_one_of, name_words, slug};
+use crate::registry::{Kind, OwnerSpellings, Status, split_owners};
 use crate::syntax::codeowners::same_owner;
 
 /// `spec.type` is free text. The first row that has one of its words decides.
@@ -65,8 +68,41 @@ pub fn status_of(lifecycle: &str) -> Option<Status> {
     known.map(|(status, _)| *status)
 }
 
+pub fn lifecycle_of(status: Status) -> &'static str {
+    match status {
+        Status::Active => "production",
+        Status::Proposed => "experimental",
+        Status::Superseded => "deprecated",
+    }
+}
+
+/// The group or user that Backstage would have for an owner field. An entity has one owner, so it
+/// is the first. `@acme/payments` itself would be read as `payments` in the namespace `@acme`.
+pub fn owner_reference(field: &str) -> String {
+    let first = split_owners(field).first().copied().unwrap_or(field);
+    let is_person = first.starts_with("user:") || (first.contains('@') && !first.contains('/'));
+    let last_part = first.rsplit(['/', ':']).next().unwrap_or(first);
+    let own_name = last_part.trim_start_matches('@').split('@').next();
+    let name = match own_name.unwrap_or(last_part) {
+        name if is_name(name) => name.to_owned(),
+        name if slug(name, 63).is_empty() => format!("{:.8}", Hash::of(name)),
+        name => slug(name, 63),
+    };
+    let kind = if is_person { "user" } else { "group" };
+    format!("{kind}:default/{name}")
+}
+
+/// Whether the entity's owner is what an export makes of this owner field.
+pub fn is_exported_owner(entity: &Entity, field: &str) -> bool {
+    entity.spec_text("owner") == Some(&owner_reference(field))
+}
+
 /// Whether a name in the registry means the entity's owner.
 pub fn is_owner(entity: &Entity, name: &str, spellings: &OwnerSpellings) -> bool {
+    let is_exported = entity.annotation(PROJECT).is_some();
+    if is_exported && is_exported_owner(entity, name) {
+        return true;
+    }
     let names = [entity.owner(), entity.spec_text("owner")];
     let mut names = names.into_iter().flatten();
     names.any(|own| {

@@ -10,14 +10,18 @@ use serde::Serialize;
 
 use super::global::Global;
 use super::output::Output;
+use crate::catalog::Export;
 use crate::core::error::{Error, Result};
 use crate::registry::SCHEMA;
 
 #[derive(Subcommand)]
 pub enum Manual {
-    /// Print the registry's JSON Schema, for editors and validators
+    /// Print a JSON Schema, for editors and validators
     #[command(after_help = "Example:\n  sot schema > .sot/registry.schema.json")]
-    Schema,
+    Schema {
+        #[arg(value_enum, default_value = "registry")]
+        of: Schema,
+    },
     /// Print a starter file
     #[command(after_help = "Example:\n  sot template docowners > .sot/DOCOWNERS")]
     Template { name: Template },
@@ -32,11 +36,21 @@ Example:
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum Schema {
+    /// .sot/registry.yaml
+    Registry,
+    /// What `sot catalog export` writes
+    Catalog,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Template {
     Registry,
     Docowners,
     /// A skill that tells a coding agent how to use sot
     Skill,
+    /// A GitHub workflow that publishes the catalog to GitHub Pages
+    Pages,
 }
 
 #[derive(Serialize)]
@@ -50,7 +64,7 @@ impl Manual {
         let mut bytes = Vec::new();
         match self {
             // It is JSON already, so `--json` does not wrap it.
-            Self::Schema => return Ok(Output::bytes(SCHEMA)),
+            Self::Schema { of } => return Ok(of.print()),
             Self::Template { name } => bytes.extend(name.content()),
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut root, "sot", &mut bytes);
@@ -66,12 +80,22 @@ impl Manual {
     }
 }
 
+impl Schema {
+    fn print(self) -> Output {
+        match self {
+            Self::Registry => Output::bytes(SCHEMA),
+            Self::Catalog => Output::json(&Export::schema()),
+        }
+    }
+}
+
 impl Template {
     fn content(self) -> &'static [u8] {
         match self {
             Self::Registry => include_bytes!("../../templates/registry.yaml"),
             Self::Docowners => include_bytes!("../../templates/DOCOWNERS"),
             Self::Skill => include_bytes!("../../templates/SKILL.md"),
+            Self::Pages => include_bytes!("../../templates/catalog/github-pages.yml"),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! into an `Output`. No command prints for itself, so every error takes the same path, and
 //! `--json` always gives one JSON value. The doc comments on commands and flags are the help text.
 
+mod catalog;
 mod claims;
 mod confirm;
 mod consult;
@@ -71,6 +72,8 @@ enum Command {
     Review(review::Review),
     Confirm(confirm::Confirm),
     #[command(subcommand)]
+    Catalog(catalog::Catalog),
+    #[command(subcommand)]
     Hooks(hooks::Hooks),
     #[command(subcommand)]
     Claims(claims::Claims),
@@ -115,6 +118,7 @@ impl Command {
             Self::Verify(command) => command.run(global),
             Self::Review(command) => command.run(global),
             Self::Confirm(command) => warn_if_ignored(command.run(global)?, global),
+            Self::Catalog(command) => command.run(global),
             Self::Hooks(command) => command.run(global),
             Self::Claims(command) => warn_if_ignored(command.run(global)?, global),
             Self::Vault(command) => command.run(global),

@@ -18,10 +18,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorCode {
     DigestMismatch,
     DraftExists,
+    DuplicateProject,
     ForeignHook,
     Git,
     InvalidBatch,
     InvalidClaim,
+    InvalidExport,
     InvalidIngest,
     InvalidPage,
     InvalidProposal,

@@ -80,6 +80,16 @@ pub fn is_one_of(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|known| known == word)
 }
 
+/// The ASCII letters and digits of `text` in lower case, with a hyphen for each run of anything
+/// else, and none at either end. It may be empty.
+pub fn slug(text: &str, most: usize) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let mut slug = words.join("-").to_ascii_lowercase();
+    slug.truncate(most);
+    slug.trim_end_matches('-').to_owned()
+}
+
 /// The words of a name such as `Basket.unitTests`, in lower case.
 pub fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();

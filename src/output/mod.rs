@@ -5,6 +5,7 @@
 //! written, so each format escapes them for its own medium.
 
 pub mod agent;
+pub mod catalog;
 pub mod claims;
 pub mod consult;
 mod forge;

@@ -82,7 +82,7 @@ pub(super) fn propose(
             }
         }
         if let Some(import) = import {
-            entries.extend(import.entries_without_a_path());
+            entries.extend(import.entries_without_a_candidate());
             spellings = import.spellings(writings.ownership());
             proposals.unmapped = import.unmapped();
         }

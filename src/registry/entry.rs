@@ -135,6 +135,19 @@ impl Fields {
     }
 }
 
+/// The single owners in the text of an owner field.
+pub fn split_owners(owner: &str) -> Vec<&str> {
+    let words: Vec<&str> = owner
+        .split([',', ' ', ';'])
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.iter().all(|word| word.contains('@')) {
+        words
+    } else {
+        vec![owner.trim()]
+    }
+}
+
 /// What it says.
 impl Entry {
     pub(super) fn new(source: Arc<Source>, node: Node) -> Self {
@@ -175,18 +188,7 @@ impl Entry {
 
     /// The owner field as single owners: `@a, @b` is two, and `Platform Team` is one.
     pub fn owners(&self) -> Vec<&str> {
-        let Some(owner) = self.owner() else {
-            return Vec::new();
-        };
-        let words: Vec<&str> = owner
-            .split([',', ' ', ';'])
-            .filter(|word| !word.is_empty())
-            .collect();
-        if words.iter().all(|word| word.contains('@')) {
-            words
-        } else {
-            vec![owner.trim()]
-        }
+        self.owner().map_or_else(Vec::new, split_owners)
     }
 
     pub fn is_owned_by(&self, wanted: &str, spellings: &OwnerSpellings) -> bool {

@@ -24,7 +24,7 @@ pub mod workspace;
 
 use std::sync::{Arc, OnceLock};
 
-pub use entry::{Entry, TODO};
+pub use entry::{Entry, TODO, split_owners};
 use foldhash::HashMap;
 pub use owners::OwnerSpellings;
 pub use parse::Invalid;

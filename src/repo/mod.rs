@@ -16,6 +16,7 @@ pub mod progress;
 pub mod project;
 pub mod qdrant;
 pub mod shadow;
+pub mod site;
 pub mod snapshot;
 pub mod state;
 pub mod write;

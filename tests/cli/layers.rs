@@ -25,6 +25,7 @@ const LAYERS: [&[&str]; 8] = [
         "quotes",
         "search",
         "consult",
+        "catalog",
         "review",
         "propose",
     ],

@@ -5,6 +5,7 @@ mod agents;
 mod amendments;
 mod approvals;
 mod cache;
+mod catalog;
 mod claims;
 mod clones;
 mod confirm;

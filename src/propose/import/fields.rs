@@ -22,14 +22,7 @@ impl Import<'_> {
         entity: &Entity,
         likely_kind: Option<Kind>,
     ) {
-        entity.name().clone_into(&mut entry.id);
-        entry.provenance = Some(format!("Declared by {}", entity.source.name));
-        entry.catalog_owner = Some(entity.owner().unwrap_or_default().to_owned());
-        entry.family = format!(
-            "the catalog, under {}",
-            entity.owner().unwrap_or("no owner")
-        );
-
+        name_after(entry, entity);
         entry.offer(Judgement::Kind, kind(entity, likely_kind));
         if let Some((owner, node)) = entity.owner().zip(entity.spec("owner")) {
             entry.offer(Judgement::Owner, Offer::new(owner, entity.cite(node)));
@@ -81,6 +74,17 @@ impl Import<'_> {
     }
 }
 
+/// Says which entity an entry comes from.
+pub(super) fn name_after(entry: &mut NewEntry, entity: &Entity) {
+    entity.name().clone_into(&mut entry.id);
+    entry.provenance = Some(format!("Declared by {}", entity.source.name));
+    entry.catalog_owner = Some(entity.owner().unwrap_or_default().to_owned());
+    entry.family = format!(
+        "the catalog, under {}",
+        entity.owner().unwrap_or("no owner")
+    );
+}
+
 /// A type that is not known here still gets a kind, with a comment that calls it a guess.
 fn kind(entity: &Entity, likely_kind: Option<Kind>) -> Offer {
     let place = entity.cite(entity.spec("type").unwrap_or(&entity.node));
@@ -96,7 +100,7 @@ fn kind(entity: &Entity, likely_kind: Option<Kind>) -> Offer {
     Offer::new(guess.as_str(), format!("a guess at the type in {place}"))
 }
 
-fn status(entity: &Entity) -> Offer {
+pub(super) fn status(entity: &Entity) -> Offer {
     let lifecycle = entity.spec_text("lifecycle");
     let status = lifecycle
         .and_then(vocabulary::status_of)
@@ -105,13 +109,13 @@ fn status(entity: &Entity) -> Offer {
     Offer::new(status.as_str(), place.unwrap_or_default())
 }
 
+pub(super) fn written_tags(entity: &Entity) -> Vec<String> {
+    let written = entity.metadata("tags").map_or(&[][..], Node::items).iter();
+    written.filter_map(Node::text).map(Into::into).collect()
+}
+
 fn tags(entity: &Entity) -> Vec<String> {
-    let written = entity.metadata("tags").map_or(&[][..], Node::items);
-    let mut tags: Vec<String> = written
-        .iter()
-        .filter_map(Node::text)
-        .map(Into::into)
-        .collect();
+    let mut tags = written_tags(entity);
     let mut derived = Vec::new();
     for (key, label) in GROUPINGS {
         let groups = entity.related(key, label).into_iter();

@@ -2,21 +2,24 @@
 //!
 //! `places` decides where each one's truth lives, `fields` copies what its descriptor says, and
 //! `spellings` matches the catalog's owners with those of CODEOWNERS. What no entry can say is
-//! listed as unmapped.
+//! listed as unmapped. An entity that `sot` itself wrote needs none of that, and goes through
+//! `exported`.
 
+mod exported;
 mod fields;
 mod places;
 mod spellings;
 mod unmapped;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::places::Home;
 pub use self::spellings::Spelling;
+use super::additions::is_format_1_2;
 use super::dependencies::one_spelling;
 use super::new_entry::{Judgement, NewEntry, Offer};
 use super::patch::RegistryPatch;
-use crate::backstage::{Catalog, Entity, EntityRef, agreement, vocabulary};
+use crate::backstage::{Catalog, Entity, EntityRef, agreement, annotations, vocabulary};
 use crate::core::path::RepoPath;
 use crate::discover::{Candidate, Confidence, Role};
 use crate::evidence::digest::Strategy;
@@ -30,6 +33,9 @@ pub(super) struct Import<'s> {
     catalog: &'s Catalog,
     /// The entities that become entries.
     new: Vec<(&'s Entity, Home)>,
+    /// The same for those that `sot catalog export` wrote, which say where they are.
+    exported: Vec<&'s Entity>,
+    of_other_projects: Vec<&'s Entity>,
     /// The entities at whose place an entry already is, without saying that it stands for them.
     matched: Vec<(&'s Entity, &'s Entry)>,
     /// The position in `new` of the entity that has each path.
@@ -59,6 +65,8 @@ impl<'s> Import<'s> {
             now,
             catalog,
             new: Vec::new(),
+            exported: Vec::new(),
+            of_other_projects: Vec::new(),
             matched: Vec::new(),
             by_path: HashMap::default(),
             locations,
@@ -74,13 +82,17 @@ impl<'s> Import<'s> {
             registered.extend(entry.location().map(|own| (one_spelling(own), entry)));
         }
         let entities = self.catalog.entities.iter();
-        let entities: Vec<&Entity> = entities
+        let (exported, entities): (Vec<&Entity>, Vec<&Entity>) = entities
             .filter(|own| vocabulary::is_registrable(own))
-            .collect();
+            .partition(|own| exported::location_of(own).is_some());
+        self.place_exported(exported, candidates);
+        // People's own entities must not take the place of one that was exported.
+        let taken = self.exported_locations();
         let homes = places::of(&entities, self.now.scope, candidates);
 
         for (entity, mut home) in entities.into_iter().zip(homes) {
-            if self.locations.contains_key(&entity.reference) || self.is_dismissed(&home) {
+            if self.locations.contains_key(&entity.reference) || self.is_dismissed(&home.location())
+            {
                 continue;
             }
             match registered.get(&one_spelling(&home.location())) {
@@ -92,6 +104,9 @@ impl<'s> Import<'s> {
                 }
                 // Its place is another entity's entry.
                 Some(_) => home = places::in_descriptor(entity, self.now.scope),
+                None if taken.contains(&one_spelling(&home.location())) => {
+                    home = places::in_descriptor(entity, self.now.scope);
+                }
                 None => {}
             }
             self.locations
@@ -102,6 +117,39 @@ impl<'s> Import<'s> {
             self.new.push((entity, home));
         }
         self.add_candidates(candidates);
+    }
+
+    /// Each takes the place of whatever discovery found at its location.
+    fn place_exported(&mut self, entities: Vec<&'s Entity>, candidates: &mut Vec<Candidate>) {
+        let own_project = exported::own_project(self.catalog, self.now.scope.snapshot.project);
+        for entity in entities {
+            if own_project.is_some() && exported::project_of(entity) != own_project.as_deref() {
+                self.of_other_projects.push(entity);
+                continue;
+            }
+            let location = exported::location_of(entity).unwrap_or_default();
+            if self.locations.contains_key(&entity.reference) || self.is_dismissed(location) {
+                continue;
+            }
+            self.locations
+                .insert(entity.reference.clone(), location.to_owned());
+            let id = annotations::text(entity, Field::Id);
+            match id.and_then(|id| self.now.registry.find(id)) {
+                Some(entry) if self.stands_for_an_entity(entry) => {}
+                Some(entry) => self.matched.push((entity, entry)),
+                None => self.exported.push(entity),
+            }
+        }
+        let taken = self.exported_locations();
+        candidates.retain(|own| !taken.contains(&one_spelling(&own.location())));
+    }
+
+    fn exported_locations(&self) -> HashSet<String> {
+        let locations = self
+            .exported
+            .iter()
+            .filter_map(|own| exported::location_of(own));
+        locations.map(one_spelling).collect()
     }
 
     /// One whose entity was renamed no longer does.
@@ -120,13 +168,15 @@ impl<'s> Import<'s> {
         }
     }
 
-    fn is_dismissed(&self, home: &Home) -> bool {
-        let location = one_spelling(&home.location());
+    fn is_dismissed(&self, location: &str) -> bool {
+        let place = self.now.scope.parse(location);
+        let path = place.path().filter(|_| place.anchor().is_none());
+        let location = one_spelling(location);
         self.now.registry.dismissed().any(|typed| {
             let dismissed = self.now.scope.parse(typed);
             // As in discovery, dismissing the root does not dismiss what is below it.
             let is_folder = dismissed.path().is_some_and(|path| !path.is_root());
-            let is_below = is_folder && home.path().is_some_and(|path| dismissed.covers(path));
+            let is_below = is_folder && path.is_some_and(|path| dismissed.covers(path));
             is_below || one_spelling(typed) == location
         })
     }
@@ -168,9 +218,12 @@ impl<'s> Import<'s> {
         }
     }
 
-    /// The entities whose truth is at a URL, or in their own descriptor.
-    pub fn entries_without_a_path(&self) -> Vec<NewEntry> {
+    /// The entities that were exported, and those whose truth is at a URL or in their descriptor.
+    pub fn entries_without_a_candidate(&self) -> Vec<NewEntry> {
         let mut entries = Vec::new();
+        for entity in &self.exported {
+            entries.push(exported::restore(entity, is_format_1_2(self.now)));
+        }
         for (entity, home) in self.new.iter().filter(|(_, home)| home.path().is_none()) {
             let mut entry = NewEntry {
                 location: home.location(),

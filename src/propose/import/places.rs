@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::backstage::annotations::SOURCE_LOCATION;
 use crate::backstage::{Entity, Target, Targets};
 use crate::core::only::only;
 use crate::core::path::RepoPath;
@@ -9,8 +10,6 @@ use crate::core::wording::is_one_of;
 use crate::discover::{Candidate, Role};
 use crate::evidence::digest::{self, Scope};
 use crate::syntax::yaml::Node;
-
-pub const SOURCE_LOCATION: &str = "backstage.io/source-location";
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Home {

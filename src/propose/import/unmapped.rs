@@ -3,7 +3,9 @@
 use foldhash::HashSet;
 
 use super::Import;
-use super::places::{SOURCE_LOCATION, pointer_of};
+use super::exported;
+use super::places::pointer_of;
+use crate::backstage::annotations::SOURCE_LOCATION;
 use crate::backstage::{Entity, Target, Targets, Unmapped, vocabulary};
 use crate::core::wording::is_one_of;
 use crate::propose::additions::is_format_1_2;
@@ -28,6 +30,16 @@ impl Import<'_> {
                 });
             }
         }
+        for entity in &self.of_other_projects {
+            unmapped.push(Unmapped {
+                what: entity.reference.to_string(),
+                place: entity.place(),
+                reason: "it was exported from another project",
+            });
+        }
+        for entity in &self.exported {
+            unmapped.extend(self.lost_imports(entity));
+        }
         // A key that every descriptor has is listed once.
         let mut listed_keys = HashSet::default();
         for (entity, _) in &self.new {
@@ -44,6 +56,19 @@ impl Import<'_> {
             });
         }
         unmapped
+    }
+
+    /// An exported entry keeps its references to other repositories, which need an import each.
+    fn lost_imports(&self, entity: &Entity) -> Vec<Unmapped> {
+        let imports = exported::imports_of(entity).into_iter();
+        let known = &self.now.registry.settings.imports;
+        let lost = imports.filter(|(name, _)| known.iter().all(|own| own.name != *name));
+        let unmapped = lost.map(|(name, url)| Unmapped {
+            what: format!("{name}: {{url: {}}}", url.as_deref().unwrap_or("?")),
+            place: entity.place(),
+            reason: "only a person adds to `imports`, where an entry needs these",
+        });
+        unmapped.collect()
     }
 
     fn unknown_relations(&self, entity: &Entity) -> Vec<Unmapped> {

@@ -84,6 +84,22 @@ impl Project {
         Ok(project)
     }
 
+    /// The project whose top is `path`, or `None` if that is no folder. The folders above it are
+    /// not tried: an empty checkout must not be taken for the project that it lies in.
+    pub fn at(path: &Path) -> Result<Option<Self>> {
+        if !path.is_dir() {
+            return Ok(None);
+        }
+        let mut project = Self::find_from(path, None)?;
+        if project.root != project.working_folder {
+            let message = format!("{} has no {REGISTRY}", path.display());
+            let hint = "name the folder that holds `.sot/`, or a file of `sot catalog export`";
+            return Err(Error::new(ErrorCode::NoRegistry, message, hint));
+        }
+        project.git.iter_mut().for_each(|git| git.is_other = true);
+        Ok(Some(project))
+    }
+
     /// The registry's path from the project root.
     pub fn registry_path(&self) -> RepoPath {
         disk::within(&self.root, &self.registry).unwrap_or_else(|| RepoPath::known(REGISTRY))
