@@ -119,20 +119,13 @@ impl<'d> Vocabulary<'d> {
     }
 
     fn as_misspelt(&self, typed: &str) -> Reading<'d> {
-        let allowed_slips = match letters(typed) {
-            MIN_LETTERS_FOR_TWO_SLIPS.. => 2,
-            MIN_LETTERS_FOR_ONE_SLIP.. => 1,
-            _ => return Reading::default(),
-        };
+        let typed_stem = stem(typed);
         let mut close = Vec::new();
         for (word, known) in &self.known {
-            // People seldom mistype a first letter, and "cart" is no slip for "part".
-            let starts_alike = word.chars().next() == typed.chars().next();
-            if starts_alike && letters(word).abs_diff(letters(typed)) <= allowed_slips {
-                close.push((strsim::osa_distance(typed, word), *word, &known.stem));
-            }
+            // Stems are compared too, since "pasword" is two letters from "passwords".
+            let slips = count_slips(typed, word).or_else(|| count_slips(&typed_stem, &known.stem));
+            close.extend(slips.map(|slips| (slips, *word, &known.stem)));
         }
-        close.retain(|(slips, ..)| *slips <= allowed_slips);
         let Some(&(fewest_slips, correction, _)) = close.iter().min() else {
             return Reading::default();
         };
@@ -149,6 +142,21 @@ impl<'d> Vocabulary<'d> {
         }
         reading
     }
+}
+
+/// `None` if there are too many for `typed` to be a misspelling of `word`.
+fn count_slips(typed: &str, word: &str) -> Option<usize> {
+    let allowed = match letters(typed) {
+        MIN_LETTERS_FOR_TWO_SLIPS.. => 2,
+        MIN_LETTERS_FOR_ONE_SLIP.. => 1,
+        _ => return None,
+    };
+    // People seldom mistype a first letter, and "cart" is no slip for "part".
+    let starts_alike = word.chars().next() == typed.chars().next();
+    if !starts_alike || letters(word).abs_diff(letters(typed)) > allowed {
+        return None;
+    }
+    Some(strsim::osa_distance(typed, word)).filter(|slips| *slips <= allowed)
 }
 
 fn letters(word: &str) -> usize {

@@ -41,6 +41,7 @@ fn prefixes_compounds_and_stop_words_are_forgiven() {
 fn a_slip_is_corrected_aloud_and_a_known_word_never() {
     let repo = shop();
     assert_eq!(found(&repo, "athentictaion"), ["accounts"]);
+    assert_eq!(found(&repo, "segmnt"), ["feature-flags"]);
     let answer = repo.json("consult search segmnts");
     assert_eq!(each(&answer["results"], "id"), ["feature-flags"]);
     assert_eq!(answer["corrections"], json!({ "segmnts": "segments" }));
