@@ -22,7 +22,7 @@ use crate::syntax::readme;
 
 // Without limits, a large entry would match nearly every word.
 const MAX_FILES: usize = 200;
-const MAX_ITEMS: usize = 1000;
+pub(super) const MAX_ITEMS: usize = 1000;
 const MAX_README_CHARACTERS: usize = 400;
 
 #[derive(Clone, Default, Serialize, Deserialize)]

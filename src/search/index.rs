@@ -43,7 +43,10 @@ pub fn reindex(
     id: &str,
     model: Option<&ModelFiles>,
 ) -> Result<String> {
-    let (entries, _warning) = context::entries_on_disk(project, registry);
+    let (entries, warning) = context::entries_on_disk(project, registry);
+    if let Some(warning) = warning {
+        log::debug!("index: {warning}");
+    }
     let embedder = model.map(Embedder::new).transpose()?;
     let vectors = embedder.map(|embedder| embedder.of_entries(&entries));
 

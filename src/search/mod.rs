@@ -4,9 +4,11 @@
 //! `vocabulary` says which of them a typed word may stand for, `bm25` scores entries by those, and
 //! `meaning` by a model. `rank` fuses the two and orders the entries. `index` keeps the entries of
 //! many projects for one search over all: in the state folder, or through `remote` in Qdrant.
+//! `exported` reads them from a catalog instead.
 
 mod bm25;
 mod context;
+mod exported;
 pub mod index;
 mod meaning;
 mod rank;
@@ -14,6 +16,7 @@ mod remote;
 mod terms;
 mod vocabulary;
 
+pub use exported::search_export;
 pub use rank::{Hit, Query, Results};
 
 use crate::core::error::Result;

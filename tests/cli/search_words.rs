@@ -103,3 +103,34 @@ fn interface_items_are_parsed_until_a_confirmation_lists_them() {
     assert_eq!(found(&repo, "cancel"), ["till"]);
     assert_eq!(found(&repo, "refund"), [""; 0]);
 }
+
+#[test]
+fn an_exported_catalog_is_searched_with_no_project_or_index() {
+    let repo = Repo::new();
+    let till = entry(
+        "till",
+        "till/",
+        "drift_strategy: interface-digest\ntags: [pci]\nstatus: proposed",
+    );
+    repo.write(REGISTRY, registry_1_2(&[till]))
+        .write("till/__init__.py", "def refund():\n    pass\n")
+        .commit();
+    let elsewhere = Repo::new();
+    elsewhere.write("all.json", repo.ok("catalog export shop=. --format json"));
+
+    assert_eq!(found(&elsewhere, "--everywhere=all.json refnud"), ["till"]);
+    let exported = &elsewhere.json("consult search pci --everywhere=all.json")["results"][0];
+    let local = &repo.json("consult search pci")["results"][0];
+    assert_eq!(exported["project_id"], "shop");
+    for (key, value) in local.as_object().unwrap() {
+        assert_eq!(&exported[key], value, "{key}");
+    }
+
+    let without_equals = elsewhere.refused("consult search --everywhere all.json pci");
+    assert_has(without_equals, "write `--everywhere=all.json`");
+    elsewhere.write("all.json", "{");
+    assert_has(
+        elsewhere.refused("consult search --everywhere=all.json pci"),
+        "all.json",
+    );
+}
