@@ -40,7 +40,10 @@ pub fn measure(scratch: &Path) {
 }
 
 fn time_search(site: &Path) -> String {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/browser/search-speed.mjs");
+    let script = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/browser/search-speed.mjs"
+    );
     let queries = [
         "refund",
         "who keeps the ledger of each order",
@@ -54,7 +57,7 @@ fn time_search(site: &Path) -> String {
     let printed = output.map(|own| String::from_utf8_lossy(&own.stdout).into_owned());
     match printed.as_deref().map(|text| text.trim().split_once(' ')) {
         Ok(Some((opening, slowest))) => format!("{slowest} ms (the page opens in {opening} ms)"),
-        _ => "**failed**: it needs Node.js, Chromium, and `npm ci` in browser/".into(),
+        _ => "**failed**: it needs Node.js, Chromium, and `npm ci` in tests/browser/".into(),
     }
 }
 

@@ -74,6 +74,7 @@ impl<'s> Exporter<'_, 's> {
 
     fn add_assessment(&self, exported: &mut export::Entry, assessed: &Assessment<'s>) {
         exported.state = match status_of(assessed) {
+            ReviewStatus::Clean if is_undated(assessed) => State::Unverified,
             ReviewStatus::Clean => State::Current,
             ReviewStatus::Drifted => State::Drifted,
             ReviewStatus::Missing => State::Missing,
@@ -104,6 +105,9 @@ impl<'s> Exporter<'_, 's> {
     fn reason(&self, assessed: &Assessment<'s>) -> Option<String> {
         if matches!(assessed.status, DriftStatus::NoBaseline(_)) {
             return Some("nobody has confirmed it, so there is nothing to compare it with".into());
+        }
+        if is_undated(assessed) {
+            return Some("it is checked by its age alone, and has no date of review".into());
         }
         let missing = self.report.missing(assessed);
         Some(missing.or_else(|| self.report.drift(assessed))?.detail)
@@ -141,6 +145,11 @@ impl<'s> Exporter<'_, 's> {
         });
         exported.collect()
     }
+}
+
+/// Whether age is its only test, and nobody has said when they looked.
+fn is_undated(assessed: &Assessment<'_>) -> bool {
+    matches!(assessed.status, DriftStatus::AgeOnly) && assessed.reviewed_on.is_none()
 }
 
 /// Each owner that a field names, once, by its canonical name.

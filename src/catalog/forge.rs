@@ -40,19 +40,20 @@ impl ForgeLinks {
     pub fn to(&self, path: &RepoPath, line: Option<usize>) -> Option<String> {
         let repository = self.repository.as_ref()?;
         let commit = self.commit.as_ref()?;
-        // Each forge redirects from its view of a file if the path is a folder.
+        // Each forge redirects from its view of a file if the path is a folder. A page of
+        // Markdown has lines only where its source is asked for.
         let (view, line_mark) = match self.forge {
-            Forge::GitHub => ("blob", "L"),
-            Forge::GitLab => ("-/blob", "L"),
-            Forge::Bitbucket => ("src", "lines-"),
-            Forge::Gitea | Forge::Forgejo => ("src/commit", "L"),
+            Forge::GitHub => ("blob", "?plain=1#L"),
+            Forge::GitLab => ("-/blob", "?plain=1#L"),
+            Forge::Bitbucket => ("src", "#lines-"),
+            Forge::Gitea | Forge::Forgejo => ("src/commit", "?display=source#L"),
         };
         let from_top = self.folder.join(path)?;
         let bytes = name_to_bytes(&from_top);
         let path = percent_encode(&bytes, ESCAPED);
         let mut url = format!("{repository}/{view}/{commit}/{path}");
         if let Some(line) = line {
-            url += &format!("#{line_mark}{line}");
+            url += &format!("{line_mark}{line}");
         }
         Some(url)
     }

@@ -204,7 +204,7 @@ fn definition(entry: &Entry) -> String {
 fn links(entry: &Entry) -> Vec<Link> {
     let mut links = Vec::new();
     for link in &entry.links {
-        if let Some(url) = link.url.as_ref().filter(|url| super::site::is_link(url)) {
+        if let Some(url) = link.url.as_ref().filter(|url| is_web_url(url)) {
             links.push(Link {
                 url: url.clone(),
                 title: link.name.clone(),
@@ -212,6 +212,17 @@ fn links(entry: &Entry) -> Vec<Link> {
         }
     }
     links
+}
+
+/// Backstage refuses a whole entity for one link that it cannot parse.
+fn is_web_url(url: &str) -> bool {
+    let Some(("http" | "https", rest)) = url.split_once("://") else {
+        return false;
+    };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "443"));
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
+    !host.is_empty() && host.chars().all(is_plain) && port.parse::<u16>().is_ok()
 }
 
 fn annotations_of(entry: &Entry, imports: &[Import]) -> BTreeMap<String, String> {

@@ -2,7 +2,7 @@
 // Text from a registry only ever becomes `textContent`, and so is never read as HTML.
 "use strict";
 {
-  const PAGE_SIZE = 50;
+  const PAGE_SIZE = 30;
   const STOP_WORDS = new Set(
     "a an and are do does for handles how in is of on or owns the to what where which who"
       .split(" "),
@@ -87,20 +87,25 @@
    * @param {Searchable[]} texts @param {string[]} words
    */
   function rank(texts, words) {
+    // Scores are small whole numbers, so a list for each takes the place of sorting.
+    /** @type {Entry[][]} */
     const complete = [];
+    /** @type {Entry[][]} */
     const partial = [];
     for (const text of texts) {
-      const weights = words.map((word) => weight(text, word));
-      const hit = { entry: text.entry, score: weights.reduce((a, b) => a + b, 0) };
-      if (!weights.includes(0)) {
-        complete.push(hit);
-      } else if (hit.score > 0) {
-        partial.push(hit);
+      let score = 0;
+      let hasAll = true;
+      for (const word of words) {
+        const fit = weight(text, word);
+        score += fit;
+        hasAll &&= fit > 0;
+      }
+      if (hasAll || score > 0) {
+        ((hasAll ? complete : partial)[score] ??= []).push(text.entry);
       }
     }
     const isPartial = complete.length === 0 && partial.length > 0;
-    const hits = (isPartial ? partial : complete).sort((a, b) => b.score - a.score);
-    return { entries: hits.map((hit) => hit.entry), isPartial };
+    return { entries: (isPartial ? partial : complete).reverse().flat(), isPartial };
   }
 
   /** @param {string} tag @param {string} className @param {string} text */
@@ -136,7 +141,8 @@
     const { entries, isPartial } = rank(texts, wordsOf(box.value));
     found = entries;
 
-    const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "entry" : "entries"}`;
+    const noun = found.length === 1 ? "entry" : "entries";
+    const count = `${found.length.toLocaleString("en")} ${noun}`;
     part("found").textContent = isPartial ? `${count} with some of these words` : count;
     part("nothing").hidden = found.length > 0;
     part("clear").hidden = chosen.length === 0 && box.value === "";

@@ -97,7 +97,7 @@ fn descriptors_come_back_as_the_same_entries() {
 
     // R4 holds each descriptor to Backstage's rules, and to its entry.
     repo.write(REGISTRY, repo.read(DRAFT));
-    let findings = repo.findings("verify");
+    let findings = repo.findings("");
     assert!(
         !findings.iter().any(|own| own.contains("R4")),
         "{findings:?}"

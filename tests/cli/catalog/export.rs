@@ -91,6 +91,63 @@ fn a_source_that_cannot_be_read_is_named_and_the_rest_is_kept() {
 }
 
 #[test]
+fn each_state_has_its_cause() {
+    let repo = Repo::shop("");
+    let entries = [
+        entry("cart", "cart/", ""),
+        entry("gone", "nowhere/", ""),
+        entry("old", "cart/tax/", "status: superseded\ndepends_on: [cart]"),
+        entry("undated", "https://example.invalid/", "last_verified:"),
+        entry("undated", "NOTES", ""),
+    ];
+    repo.write(REGISTRY, registry("", &entries[..1]));
+    repo.ok("confirm cart --note checked");
+    repo.write(REGISTRY, registry("", &entries));
+    let export = repo.json("catalog export");
+    let states = each(&export["entries"], "state");
+    assert_eq!(states, ["current", "missing", "retired", "unverified"]);
+    assert_has(&entry_in(&export, "undated")["reason"], "no date of review");
+    assert_eq!(entry_in(&export, "cart")["consumers"], json!([]));
+    assert_has(
+        repo.sot("catalog export").err,
+        "a second entry with the id `undated`",
+    );
+}
+
+#[test]
+fn each_forge_gets_its_own_form_of_link() {
+    let repo = Repo::shop("");
+    let lines = entry("rate", "cart/total.py#L2", "");
+    repo.write(REGISTRY, registry("", &[lines])).commit();
+    let commit = repo.sh("git rev-parse HEAD");
+    for (remote, wanted) in [
+        (
+            "ssh://git@gitlab.com:22/a/b/c.git",
+            "https://gitlab.com/a/b/c/-/blob/*?plain=1#L2",
+        ),
+        (
+            "git@bitbucket.org:a/b.git",
+            "https://bitbucket.org/a/b/src/*#lines-2",
+        ),
+        (
+            "http://t@forge.invalid:81/a/b?token=t",
+            "http://forge.invalid:81/a/b/blob/*?plain=1#L2",
+        ),
+        ("https://bot:half/secret@forge.invalid/a/b", ""),
+        ("/srv/git/a:b", ""),
+        ("file:///srv/git/b", ""),
+    ] {
+        repo.sh(&format!("git config remote.origin.url '{remote}'"));
+        let export = repo.json("catalog export shop=.");
+        let url = export["entries"][0]["source_url"].as_str().unwrap_or("");
+        assert_eq!(
+            url,
+            wanted.replace('*', &format!("{}/cart/total.py", commit.trim()))
+        );
+    }
+}
+
+#[test]
 fn two_projects_cannot_have_one_name() {
     let top = organisation();
     top.write("both.json", top.ok("catalog export shop payments"));

@@ -16,7 +16,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::index::Index;
-pub use self::templates::is_link;
 use self::templates::{ASSETS, Templates};
 use crate::catalog::Export;
 use crate::core::error::Result;

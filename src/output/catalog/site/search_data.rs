@@ -1,7 +1,7 @@
 //! What the search page looks through, and what it can filter by.
 //!
-//! A page on a disk may not fetch a file, but may load a script. So the data is a script of its own,
-//! where no text in it can be taken for HTML.
+//! A page on a disk may not fetch a file, but may load a script. So the data is a script of its
+//! own, where no text in it can be taken for HTML.
 
 use std::collections::BTreeSet;
 

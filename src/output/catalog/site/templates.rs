@@ -80,7 +80,7 @@ impl Templates {
 }
 
 /// Whether a URL from a registry may be linked to. Any other, such as `javascript:`, stays text.
-pub fn is_link(url: &str) -> bool {
+fn is_link(url: &str) -> bool {
     SCHEMES.iter().any(|scheme| {
         let start = url.get(..scheme.len());
         start.is_some_and(|start| start.eq_ignore_ascii_case(scheme))

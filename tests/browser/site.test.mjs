@@ -91,7 +91,8 @@ onPage("entries read without JavaScript", "entries/shop/cart.html", NO_SCRIPT, a
   assert.match(await page.innerText("main"), /Awaiting them 1[^]*terms\.md/);
 });
 
-onPage("dark can be switched off, and stays off", "index.html", { colorScheme: "dark" }, async (page) => {
+const DARK = { colorScheme: /** @type {const} */ ("dark") };
+onPage("dark can be switched off, and stays off", "index.html", DARK, async (page) => {
   const colour = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const dark = await colour();
   await page.click("#theme");
@@ -100,7 +101,7 @@ onPage("dark can be switched off, and stays off", "index.html", { colorScheme: "
 });
 
 const PHONE = { viewport: { width: 360, height: 740 } };
-onPage("every page fits a phone, and its links lead somewhere", "index.html", PHONE, async (page) => {
+onPage("each page fits a phone, and has no dead link", "index.html", PHONE, async (page) => {
   const names = readdirSync(SITE, { recursive: true, encoding: "utf8" });
   const files = names.filter((name) => name.endsWith(".html")).map((name) => join(SITE, name));
   assert.ok(files.length > 10);
