@@ -8,11 +8,13 @@ use serde_json::Value as Json;
 use super::docs::DocIndex;
 use super::export::{self, Change, Confirmation, Item, Link, State};
 use super::forge::ForgeLinks;
+use super::upstream;
 use crate::confirm::review::ReviewStatus;
 use crate::drift::review::status_of;
 use crate::drift::{Assessment, DriftReport, DriftStatus};
 use crate::evidence::Difference;
 use crate::evidence::location::Location;
+use crate::registry::workspace::ProjectState;
 use crate::registry::{Entry, Field, Registry, Relation, split_owners};
 use crate::syntax::anchor::Anchor;
 use crate::syntax::yaml::Node;
@@ -60,7 +62,7 @@ impl<'s> Exporter<'_, 's> {
             status: entry.status().map(|status| status.to_string()),
             tags: entry.tags().map(str::to_owned).collect(),
             links: links(entry),
-            relations: relations(entry, registry),
+            relations: relations(entry, self.report.now),
             fields: other_fields(entry),
             ..export::Entry::default()
         };
@@ -87,6 +89,7 @@ impl<'s> Exporter<'_, 's> {
         if exported.state != State::Missing {
             exported.source_url = self.source_url(&assessed.location);
         }
+        exported.digest = assessed.digest.map(|digest| digest.to_string());
         exported.review_due = self.review_due(assessed);
         exported.confirmation = assessed.confirmation().map(|own| Confirmation {
             by: own.by.clone(),
@@ -165,15 +168,8 @@ pub(super) fn single_owners(field: Option<&str>, registry: &Registry) -> Vec<Str
 }
 
 fn changes(difference: &Difference) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for item in difference.interface.iter().flat_map(|own| own.items()) {
-        changes.push(Change {
-            change: item.kind.to_string(),
-            name: item.name.clone(),
-            before: item.before.clone(),
-            after: item.after.clone(),
-        });
-    }
+    let items = difference.interface.iter().flat_map(|own| own.items());
+    let mut changes: Vec<Change> = items.map(Change::from).collect();
     for file in &difference.files {
         changes.push(Change {
             change: file.kind.to_string(),
@@ -202,16 +198,17 @@ fn links(entry: &Entry) -> Vec<Link> {
     links.collect()
 }
 
-fn relations(entry: &Entry, registry: &Registry) -> Vec<export::Relation> {
+fn relations(entry: &Entry, now: ProjectState<'_>) -> Vec<export::Relation> {
     let mut relations = Vec::new();
     for &relation in Relation::ALL {
         for written in entry.related(relation) {
-            let foreign = registry.foreign(&written.value);
+            let foreign = now.registry.foreign(&written.value);
             relations.push(export::Relation {
                 relation: relation.to_string(),
                 import: foreign.map(|(import, _)| import.name.clone()),
                 id: foreign.map_or(&*written.value, |(_, id)| id).to_owned(),
                 target: None,
+                confirmed: foreign.and_then(|_| upstream::confirmed(now, entry, &written.value)),
             });
         }
     }

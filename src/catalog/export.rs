@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::core::error::{Error, ErrorCode, Result};
+use crate::core::interface_change::ItemChange;
 use crate::repo::disk;
 
 pub const FORMAT: u64 = 1;
@@ -140,6 +141,12 @@ pub struct Entry {
     /// The files or interface items that differ from what was confirmed.
     #[serde(default)]
     pub changes: Vec<Change>,
+    /// Set if an entry of another project has changed since this one was confirmed against it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behind: Option<Behind>,
+    /// The digest of what it holds now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     /// What it offers to others, if it is digested by its interface.
     #[serde(default)]
     pub interface: Vec<Item>,
@@ -224,6 +231,37 @@ pub struct Relation {
     pub id: String,
     /// The entry as `PROJECT:ID`, if the export has it.
     pub target: Option<String>,
+    /// What an entry of another repository was when a person last confirmed this one against it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmed: Option<ConfirmedTarget>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ConfirmedTarget {
+    pub date: String,
+    pub digest: String,
+    /// Whether it was a folder or a glob that is compared by its files, and so could merely grow.
+    pub lists_files: bool,
+    /// Its interface, if it was digested by that: each item's name, with a mark of its shape.
+    pub items: Option<BTreeMap<String, String>>,
+}
+
+/// How the entries that one needs in other projects differ from what it was confirmed against.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Behind {
+    pub reason: String,
+    pub changes: Vec<Change>,
+}
+
+impl From<&ItemChange> for Change {
+    fn from(item: &ItemChange) -> Self {
+        Self {
+            change: item.kind.to_string(),
+            name: item.name.clone(),
+            before: item.before.clone(),
+            after: item.after.clone(),
+        }
+    }
 }
 
 /// A source that is not in the catalog.
@@ -291,6 +329,16 @@ impl Export {
 }
 
 impl Entry {
+    /// Why it awaits its owner, with what changed. Its own drift comes before another's.
+    pub fn cause(&self) -> (Option<&str>, &[Change]) {
+        match &self.behind {
+            Some(behind) if !matches!(self.state, State::Drifted | State::Missing) => {
+                (Some(&behind.reason), &behind.changes)
+            }
+            _ => (self.reason.as_deref(), &self.changes),
+        }
+    }
+
     /// `PROJECT:ID`, by which the whole catalog knows it.
     pub fn key(&self) -> String {
         format!("{}:{}", self.project, self.id)

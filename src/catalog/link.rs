@@ -1,5 +1,5 @@
 //! Works out what depends on the company that an entry is in, and on the day: where its relations
-//! lead, what consumes it, and whether it is overdue.
+//! lead, what consumes it, and whether it is behind or overdue.
 //!
 //! Whatever a source said of these is replaced, so an old export joins a new catalog correctly.
 
@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::export::{Entry, Export, Import, Project, Relation, State};
 use super::forge::identity;
+use super::upstream;
 use crate::core::date;
 
 pub(super) fn link(catalog: &mut Export, today: NaiveDate) {
@@ -35,7 +36,14 @@ pub(super) fn link(catalog: &mut Export, today: NaiveDate) {
             relation.target = position.and(target);
         }
     }
-    for (entry, mut consumers) in catalog.entries.iter_mut().zip(consumers) {
+    let find = |key: &str| Some(&catalog.entries[*positions.get(key)?]);
+    let lags: Vec<_> = catalog
+        .entries
+        .iter()
+        .map(|entry| upstream::behind(entry, find))
+        .collect();
+    for ((entry, mut consumers), behind) in catalog.entries.iter_mut().zip(consumers).zip(lags) {
+        entry.behind = behind;
         // An entry may both depend on another and be derived from it.
         consumers.dedup();
         entry.consumers = consumers;

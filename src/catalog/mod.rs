@@ -13,6 +13,7 @@ pub mod export;
 mod forge;
 mod link;
 mod sources;
+mod upstream;
 
 pub use export::Export;
 pub use sources::{Gathered, Source, gather};

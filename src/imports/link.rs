@@ -177,10 +177,8 @@ impl Link<'_> {
             ));
         }
         let change = difference(&seen.marks, &version.marks, location);
-        // What is generated from a source is behind it even when the source only grew.
-        let ignores_additions = self.relation == Relation::DependsOn;
         let has_additions = !change.items().is_empty();
-        if change.is_breaking() || (has_additions && !ignores_additions) {
+        if is_drift(self.relation, &change) {
             return LinkState::Changed {
                 since: seen.date,
                 change,
@@ -191,8 +189,13 @@ impl Link<'_> {
     }
 }
 
+/// What is generated from a source is behind it even when the source only grew.
+pub fn is_drift(relation: Relation, change: &InterfaceChange) -> bool {
+    change.is_breaking() || (relation == Relation::DerivedFrom && !change.items().is_empty())
+}
+
 /// The items, or else the files, that differ. `location` names an entry that is one file.
-fn difference(then: &Marks, now: &Marks, location: &str) -> InterfaceChange {
+pub fn difference(then: &Marks, now: &Marks, location: &str) -> InterfaceChange {
     let mut items = Vec::new();
     let added = now
         .by_name

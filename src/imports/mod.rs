@@ -9,7 +9,7 @@ mod link;
 pub mod record;
 mod upstream;
 
-pub use link::Links;
+pub use link::{Links, difference, is_drift};
 pub use upstream::{FetchErrors, fetch_all};
 
 use crate::drift::DriftReport;

@@ -37,6 +37,8 @@ fn thawed() -> Repo {
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen"),
         "",
     );
+    // A later project, which has a `cart/` of its own.
+    repo.sh("rm -r imports-v1");
     repo
 }
 

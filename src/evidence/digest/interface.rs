@@ -55,13 +55,17 @@ impl Interfaces {
     }
 }
 
+impl Marks {
+    /// From each item's name and shape.
+    pub fn of_items<'a>(items: impl Iterator<Item = (&'a String, &'a String)>) -> Self {
+        let marks = items.map(|(name, shape)| (name.clone(), mark_of(shape)));
+        Self::of_interface(marks.collect())
+    }
+}
+
 impl Items {
     pub fn marks(&self) -> Marks {
-        let marks = self
-            .all
-            .iter()
-            .map(|item| (item.name.clone(), mark_of(&item.shape)));
-        Marks::of_interface(marks.collect())
+        Marks::of_items(self.all.iter().map(|item| (&item.name, &item.shape)))
     }
 
     pub fn find(&self, name: &str) -> Option<&Item> {

@@ -205,3 +205,23 @@ fn an_export_of_the_first_format_is_still_read_whole() {
         true
     );
 }
+
+#[test]
+fn a_consumer_is_behind_an_upstream_that_lost_an_item_and_not_one_that_grew() {
+    let top = organisation();
+    let (shop, payments) = (top.at("shop"), top.at("payments"));
+    shop.ok("confirm cart --note seen --repo pay=../payments");
+    top.write("shop.json", top.ok("catalog export shop"));
+    let behind =
+        || entry_in(&top.json("catalog export shop.json payments"), "cart")["behind"].clone();
+
+    payments.write("openapi.json", super::api(&["/pay", "/void"]));
+    assert!(behind().is_null(), "{}", behind());
+    payments.write("openapi.json", super::api(&["/void"]));
+    assert_eq!(behind()["changes"][0]["name"], "GET /pay");
+    top.ok("catalog build shop.json payments --out site");
+    assert_has(
+        top.sh("grep -rh 'changed since' site --include '*cart*'"),
+        "pay:api",
+    );
+}

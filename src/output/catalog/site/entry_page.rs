@@ -68,7 +68,7 @@ pub fn page<'i>(index: &'i Index<'i>, row: &'i Row<'i>) -> EntryPage<'i> {
         repository,
         checked_on: repository.and_then(|own| Some(&*own.project?.checked_on)),
         confirmation: entry.confirmation.as_ref(),
-        changes: Bounded::of(entry.changes.iter(), MAX_LISTED),
+        changes: Bounded::of(entry.cause().1.iter(), MAX_LISTED),
         interface: Bounded::of(entry.interface.iter(), MAX_LISTED),
         docs: Bounded::of(entry.docs.iter(), MAX_LISTED),
         needs: Bounded::of(needs.into_iter().map(named), MAX_LISTED),

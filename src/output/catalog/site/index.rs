@@ -116,7 +116,7 @@ impl<'c> Row<'c> {
                 MAX_SUMMARY,
             ),
             health: Health::of(entry),
-            reason: entry.reason.as_deref(),
+            reason: entry.cause().0,
             review_due: entry.review_due.as_deref(),
             consumers: entry.consumers.len(),
         }

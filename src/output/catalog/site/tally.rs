@@ -38,6 +38,7 @@ impl Health {
             State::Missing => Self::Missing,
             State::Drifted => Self::Drifted,
             State::Retired => Self::Retired,
+            _ if entry.behind.is_some() => Self::Drifted,
             _ if entry.overdue => Self::Overdue,
             State::Unverified => Self::Unverified,
             State::Current => Self::Current,
