@@ -1,5 +1,6 @@
 //! What a person last saw of an upstream entry: one file for each reference, in the folder of the
-//! entry's amendments. So CODEOWNERS sends it to the same owner, and a pull request shows the items.
+//! entry's amendments. So CODEOWNERS sends it to the same owner, and a pull request shows
+//! the items.
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};

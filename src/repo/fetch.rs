@@ -1,8 +1,8 @@
 //! Copies of other repositories, in the state folder.
 //!
 //! A copy is one commit's objects and no work tree, so no hook, filter or submodule of that
-//! repository ever runs. The address comes from a registry, which anyone's branch can edit, so it is
-//! checked before git sees it. Credentials and URL rewrites are those of the user's own git.
+//! repository ever runs. The address comes from a registry, which anyone's branch can edit, so it
+//! is checked before git sees it. Credentials and URL rewrites are those of the user's own git.
 
 use std::fs;
 use std::path::{Path, PathBuf};
