@@ -30,7 +30,7 @@ pub fn confirm(
         let Some(own) = done.iter_mut().find(|own| own.id == link.entry.name()) else {
             continue;
         };
-        match why_not(link, request) {
+        match why_not(project, link, request) {
             _ if own.outcome == flow::Decision::Declined => {}
             Some(why) => own.warnings.push(why),
             None if matches!(link.state, LinkState::Unversioned)
@@ -45,22 +45,37 @@ pub fn confirm(
     Ok(())
 }
 
-fn why_not(link: &Link<'_>, request: &Request) -> Option<String> {
+fn why_not(project: &Project, link: &Link<'_>, request: &Request) -> Option<String> {
     let reference = &link.reference.value;
     if let Some(finding) = link.unchecked() {
         return Some(format!("{}; {}", finding.detail, finding.help));
     }
     match link.state {
-        LinkState::Dangling(_) | LinkState::Retired(_) | LinkState::Gone => Some(format!(
+        LinkState::Dangling(_) | LinkState::Gone => Some(format!(
             "`{reference}` was not recorded; see why with `sot verify`"
         )),
-        LinkState::Unchanged { .. } | LinkState::Unversioned => None,
+        LinkState::Unchanged {
+            has_additions: false,
+        }
+        | LinkState::Unversioned => None,
+        _ if is_copy_older_than_record(project, link) => Some(format!(
+            "`{reference}` was not recorded, since its record is newer than the fetched copy; \
+             add --fetch"
+        )),
+        LinkState::Unchanged { .. } => None,
         // `--expect` vouches for the entry's own content, and for nothing upstream.
         _ if !request.expected.is_empty() => Some(format!(
             "`{reference}` was not recorded, since --expect does not cover it"
         )),
         _ => None,
     }
+}
+
+/// A teammate may have confirmed a later upstream, which an old copy must not undo.
+fn is_copy_older_than_record(project: &Project, link: &Link<'_>) -> bool {
+    let record = record::path_for(link.entry.name(), &link.reference.value);
+    let ages = link.age().zip(project.age_of(&record));
+    ages.is_some_and(|(copy, record)| copy > record)
 }
 
 impl Confirmable for Candidate<'_> {
@@ -93,7 +108,7 @@ impl Confirmable for Candidate<'_> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::new()
+        Vec::from_iter(self.link.accepted_changes())
     }
 
     fn accept(&self, signature: &Signature<'_>) -> Result<Vec<Write>> {

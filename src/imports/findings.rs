@@ -8,7 +8,6 @@ use crate::confirm::record::Unusable;
 use crate::confirm::review::{Review, ReviewStatus};
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind, Level};
-use crate::core::interface_change::InterfaceChange;
 use crate::core::source::Place;
 use crate::core::verdict::{BaselineKind, CheckResult};
 use crate::core::wording::shell_word;
@@ -57,16 +56,16 @@ impl Link<'_> {
                     .unwrap_or("correct the id, or remove the reference");
                 self.finding(Check::R3, Level::Failure, detail).help(help)
             }
-            LinkState::Retired(successor) => {
+            _ => {
+                let upstream = self.upstream_entry().filter(|own| own.is_superseded)?;
                 let detail = format!("`{relation}` names `{reference}`, which is superseded");
-                let help = match successor {
+                let help = match &upstream.successor {
                     Some(id) => format!("name its successor, `{import}:{id}`, instead"),
                     None => "remove the reference".to_owned(),
                 };
                 let finding = self.finding(Check::R3, Level::Warning, detail);
                 finding.kind(FindingKind::Retired).help(help)
             }
-            _ => return None,
         };
         Some(finding.notes(self.context()))
     }
@@ -139,12 +138,18 @@ impl Link<'_> {
                 ))
                 .help("ask its owner where it went, or remove the reference")
             }
-            LinkState::Incomparable(how) => warn(format!("`{reference}` {how}"))
-                .kind(FindingKind::RecipeChanged)
-                .help(format!(
-                    "check `{id}` against it, then `{}`",
-                    self.confirm_command()
-                )),
+            LinkState::Incomparable(how) => self.needs_new_look(format!("`{reference}` {how}")),
+            LinkState::Repointed { was, change } => {
+                let now = record::source_of(self.import);
+                let mut finding = self.needs_new_look(format!(
+                    "`{reference}` was confirmed from `{was}`, and is now from `{now}`"
+                ));
+                let is_interface = self.version().is_some_and(|own| own.marks.is_interface);
+                if is_interface && !change.items().is_empty() {
+                    finding.interface = Some(change.clone());
+                }
+                finding.notes(change.lines(MAX_SHOWN_CHANGES))
+            }
             LinkState::Unconfirmed => warn(format!(
                 "`{id}` has never been confirmed against `{reference}`"
             ))
@@ -161,6 +166,24 @@ impl Link<'_> {
             _ => return None,
         };
         Some(finding.notes(self.context()))
+    }
+
+    fn needs_new_look(&self, detail: String) -> Finding {
+        let (id, command) = (self.entry.name(), self.confirm_command());
+        self.finding(Check::K1, Level::Warning, detail)
+            .kind(FindingKind::RecipeChanged)
+            .help(format!("check `{id}` against it, then `{command}`"))
+    }
+
+    /// What confirming accepts. Whoever confirms an edit of their own may not have seen it.
+    pub(super) fn accepted_changes(&self) -> Option<String> {
+        let lines = self.change()?.lines(MAX_SHOWN_CHANGES);
+        let reference = &self.reference.value;
+        let copy = self
+            .age()
+            .map_or_else(String::new, |age| format!(", as {}", fetched_when(age)));
+        (!lines.is_empty())
+            .then(|| format!("`{reference}` has changed{copy}: {}", lines.join("; ")))
     }
 
     fn bad_record(&self, unusable: &Unusable) -> Finding {
@@ -184,7 +207,7 @@ impl Link<'_> {
         if let Some(owner) = self.upstream_entry().and_then(|entry| entry.owner.as_ref()) {
             notes.push(format!("ask {owner}, who owns `{}`", self.reference.value));
         }
-        if let Some(age) = self.upstream.as_ref().ok().and_then(|own| own.age) {
+        if let Some(age) = self.age() {
             notes.push(format!(
                 "read from a copy of `{}` that was {}",
                 self.import.name,
@@ -217,10 +240,6 @@ impl Link<'_> {
             }
             _ => ReviewStatus::Unverified,
         };
-        let interface: Option<&InterfaceChange> = match &self.state {
-            LinkState::Changed { change, .. } => Some(change),
-            _ => None,
-        };
         let is_recorded = matches!(
             self.state,
             LinkState::Changed { .. } | LinkState::Unchanged { .. }
@@ -243,7 +262,7 @@ impl Link<'_> {
             } else {
                 BaselineKind::None
             },
-            interface: interface.cloned(),
+            interface: self.change().cloned(),
             next: finding.map(|finding| finding.help),
             ..Review::default()
         }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::record::{self, Seen};
 use super::upstream::{Content, FetchErrors, Found, Unread, Upstream, UpstreamEntry, Version};
-use super::upstream::{fetched_when, wanted_ids};
+use super::upstream::{fetched_when, misspelt, wanted_ids};
 use crate::confirm::record::Unusable;
 use crate::core::interface_change::{ChangeKind, InterfaceChange, ItemChange};
-use crate::evidence::digest::{Listing, Marks};
+use crate::evidence::digest::{DigestError, Listing, Marks};
 use crate::registry::workspace::ProjectState;
 use crate::registry::{Entry, Import, Relation, Spanned};
 use crate::repo::others::OtherRepositories;
@@ -41,8 +42,6 @@ pub enum LinkState {
     Unread,
     /// It has no such entry. With a suggestion.
     Dangling(Option<String>),
-    /// With its successor.
-    Retired(Option<String>),
     /// The entry is there, but its location is not.
     Gone,
     Unreadable(String),
@@ -50,8 +49,13 @@ pub enum LinkState {
     Unversioned,
     Unconfirmed,
     BadRecord(Unusable),
-    /// It was confirmed from another source, or by another strategy, as these words say.
+    /// It was confirmed by another strategy, as these words say.
     Incomparable(String),
+    /// It was confirmed from another `url`, `ref` or `path`, which `was` gives.
+    Repointed {
+        was: String,
+        change: InterfaceChange,
+    },
     /// It is as it was confirmed. What a consumer may ignore aside, if `has_additions`.
     Unchanged {
         has_additions: bool,
@@ -75,7 +79,10 @@ impl<'s> Links<'s> {
         let mut links = Self::default();
         let mut upstreams = BTreeMap::new();
         for (name, (import, ids)) in wanted_ids(entries.iter().copied(), registry) {
-            let upstream = Upstream::read(import, &ids, others).map(Arc::new);
+            let upstream = match misspelt(import, registry, others) {
+                Some(slip) => Err(slip),
+                None => Upstream::read(import, &ids, others).map(Arc::new),
+            };
             let age = upstream.as_ref().ok().and_then(|own| own.age);
             links
                 .copies
@@ -121,6 +128,19 @@ impl Link<'_> {
         }
     }
 
+    /// How the upstream differs from its record, where a person has to see that.
+    pub(super) fn change(&self) -> Option<&InterfaceChange> {
+        match &self.state {
+            LinkState::Changed { change, .. } | LinkState::Repointed { change, .. } => Some(change),
+            _ => None,
+        }
+    }
+
+    /// How old the upstream is, if it was read from a fetched copy.
+    pub(super) fn age(&self) -> Option<Duration> {
+        self.upstream.as_ref().ok()?.age
+    }
+
     /// Whether a person has to look at the entry again.
     pub fn has_drifted(&self) -> bool {
         matches!(
@@ -128,6 +148,7 @@ impl Link<'_> {
             LinkState::Changed { .. }
                 | LinkState::Gone
                 | LinkState::Incomparable(_)
+                | LinkState::Repointed { .. }
                 | LinkState::BadRecord(_)
         )
     }
@@ -145,10 +166,15 @@ impl Link<'_> {
         };
         let seen = Seen::read(now.scope.snapshot, self.entry.name(), &self.reference.value);
         match (&upstream.content, seen) {
-            (Content::Retired(successor), _) => LinkState::Retired(successor.clone()),
             (Content::Gone, _) => LinkState::Gone,
             (Content::Unreadable(why), _) => LinkState::Unreadable(why.clone()),
             (_, Some(Err(unusable))) => LinkState::BadRecord(unusable),
+            (Content::Emptied, None) => LinkState::Unreadable(DigestError::NoItems.to_string()),
+            (Content::Emptied, Some(Ok(seen))) => LinkState::Changed {
+                change: difference(&seen.marks, &Marks::default(), &upstream.location),
+                since: seen.date,
+                is_interface: seen.marks.is_interface,
+            },
             (Content::Unversioned, None) => LinkState::Unversioned,
             (Content::Unversioned, Some(Ok(seen))) => LinkState::Incomparable(format!(
                 "was confirmed by its {}, and is now checked only by its age",
@@ -163,13 +189,6 @@ impl Link<'_> {
 
     fn compare(&self, seen: Seen, version: &Version, location: &str) -> LinkState {
         let then = &seen.content;
-        let source = record::source_of(self.import);
-        if then.source != source {
-            return LinkState::Incomparable(format!(
-                "was confirmed from `{}`, and is now from `{source}`",
-                then.source
-            ));
-        }
         if then.strategy != version.strategy {
             return LinkState::Incomparable(format!(
                 "was confirmed by its {}, and now has a {}",
@@ -177,6 +196,10 @@ impl Link<'_> {
             ));
         }
         let change = difference(&seen.marks, &version.marks, location);
+        if then.source != record::source_of(self.import) {
+            let was = then.source.clone();
+            return LinkState::Repointed { was, change };
+        }
         let has_additions = !change.items().is_empty();
         if is_drift(self.relation, &change) {
             return LinkState::Changed {

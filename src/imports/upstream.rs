@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::core::path::RepoPath;
 use crate::core::wording::{count, did_you_mean};
-use crate::evidence::digest::{Digest, Marks, Scope, Target};
+use crate::evidence::digest::{Digest, DigestError, Marks, Scope, Target};
 use crate::registry::workspace::Workspace;
 use crate::registry::{Entry, Import, Registry, Relation};
 use crate::repo::env;
@@ -49,14 +49,17 @@ pub struct UpstreamEntry {
     pub owner: Option<String>,
     pub location: String,
     pub content: Content,
+    /// A superseded entry is still compared, or retiring it would hide whatever else became of it.
+    pub is_superseded: bool,
+    pub successor: Option<String>,
 }
 
 pub enum Content {
     Listed(Version),
     /// Its own repository checks it only by its age, so it has no version.
     Unversioned,
-    /// With its successor.
-    Retired(Option<String>),
+    /// Its location is there, with no item of an interface in it.
+    Emptied,
     Gone,
     Unreadable(String),
 }
@@ -190,7 +193,10 @@ fn find(registry: &Registry, scope: &Scope<'_>, id: &str) -> Found {
     let Some(entry) = registry.find(id) else {
         return Found::NoSuchId(did_you_mean(id, registry.live().filter_map(Entry::id)));
     };
+    let successor = entry.related(Relation::SupersededBy).next();
     Found::Entry(Box::new(UpstreamEntry {
+        is_superseded: entry.is_superseded(),
+        successor: successor.map(|id| id.value.clone()),
         owner: entry.owner().map(str::to_owned),
         location: entry.location().unwrap_or_default().to_owned(),
         content: content_of(registry, scope, entry),
@@ -199,10 +205,6 @@ fn find(registry: &Registry, scope: &Scope<'_>, id: &str) -> Found {
 
 /// What counts of an entry is what its own registry says, whether or not it is confirmed there.
 fn content_of(registry: &Registry, scope: &Scope<'_>, entry: &Entry) -> Content {
-    if entry.is_superseded() {
-        let successor = entry.related(Relation::SupersededBy).next();
-        return Content::Retired(successor.map(|id| id.value.clone()));
-    }
     let Some(location) = entry.location() else {
         return Content::Unreadable("it has no location".into());
     };
@@ -210,7 +212,8 @@ fn content_of(registry: &Registry, scope: &Scope<'_>, entry: &Entry) -> Content 
     let recipe = registry.recipe(entry, &target);
     match &target {
         Target::Missing => return Content::Gone,
-        Target::NoSuchPart(miss) => return Content::Unreadable(miss.to_string()),
+        Target::NoSuchPart(miss) if miss.unparsed => return Content::Unreadable(miss.to_string()),
+        Target::NoSuchPart(_) => return Content::Gone,
         Target::Opaque(error) => return Content::Unreadable(error.to_string()),
         _ if !recipe.has_digest() => return Content::Unversioned,
         _ => {}
@@ -228,8 +231,31 @@ fn content_of(registry: &Registry, scope: &Scope<'_>, entry: &Entry) -> Content 
             digest,
             marks,
         }),
+        Err(DigestError::NoItems) => Content::Emptied,
         Err(error) => Content::Unreadable(error.to_string()),
     }
+}
+
+/// A slip in `--repo NAME=PATH` must not let an old copy answer in the checkout's place. Any other
+/// unknown name may be one of a vault's.
+pub(super) fn misspelt(
+    import: &Import,
+    registry: &Registry,
+    others: &OtherRepositories,
+) -> Option<Unread> {
+    let name = import.name.as_str();
+    if others.checkout(name).is_some() {
+        return None;
+    }
+    let imports = &registry.settings.imports;
+    let typed = others.checkouts.iter().map(|(typed, _)| typed);
+    let mut unknown = typed.filter(|typed| imports.iter().all(|own| own.name != **typed));
+    unknown.find_map(|typed| {
+        Some(Unread {
+            cause: format!("--repo names `{typed}`, which is no import"),
+            help: did_you_mean(typed, [name])?,
+        })
+    })
 }
 
 /// Such as "fetched 3 days ago".

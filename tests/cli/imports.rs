@@ -270,3 +270,53 @@ fn dropping_a_reference_takes_the_owners_approval() {
     shop.assert_passes("--since HEAD");
     assert_has(shop.ok("confirm --prune"), "upstream/bank-api");
 }
+
+#[test]
+fn a_checkout_is_found_by_any_relative_path() {
+    let (shop, bank) = confirmed("depends_on");
+    bank.write("api.yaml", contract(&["/pay"]));
+    let said = shop.at("cart").ok("verify --repo bank=../../bank");
+    assert_has(said, "removed GET /refund");
+    shop.sh("echo deps > .git/info/exclude; mkdir deps; mv ../bank deps");
+    let said = shop.ok("verify --repo bank=deps/bank");
+    assert_has(said, "removed GET /refund");
+}
+
+#[test]
+fn what_went_is_named_however_it_went() {
+    let (shop, bank) = confirmed("depends_on");
+    let said = || shop.refused(&format!("verify --fail-on K1 {CHECKOUT}"));
+    bank.write("api.yaml", contract(&[]).replace("paths:", "paths: {}"));
+    assert_has(said(), "removed GET /pay");
+
+    bank.write("api.yaml", contract(&["/pay"]));
+    shop.edit(REGISTRY, "ref: main", "ref: v2");
+    assert_has(said(), "removed GET /refund");
+
+    bank.edit(REGISTRY, "kind: api", "kind: api\n    status: superseded");
+    assert_has(said(), "removed GET /refund");
+    bank.edit(REGISTRY, "api.yaml", "api.yaml#/paths/~1refund");
+    assert_has(said(), "has lost its location");
+}
+
+#[test]
+fn confirming_says_what_it_accepts_and_an_old_copy_undoes_no_record() {
+    let (shop, bank) = confirmed("depends_on");
+    let earlier = (chrono::Utc::now() - chrono::Duration::hours(1)).to_rfc3339();
+    shop.with("SOT_NOW", &earlier).ok("verify --fetch");
+    bank.write("api.yaml", contract(&["/pay"])).commit();
+    let run = shop.sot(&format!("confirm cart --note typo {CHECKOUT}"));
+    assert_has(run.err, "`bank:api` has changed: removed GET /refund");
+
+    let run = shop.sot("confirm cart --note again");
+    assert_has(run.err, "newer than the fetched copy");
+    assert_eq!(shop.sh("grep -r refund .sot/confirmed || true"), "");
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_checkout_lets_no_old_copy_answer() {
+    let (shop, _) = confirmed("depends_on");
+    shop.assert_passes("--fetch");
+    let said = shop.refused("verify --fail-on K1 --repo bnak=../bank");
+    assert_has(said, "did you mean `bank`?");
+}

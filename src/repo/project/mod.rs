@@ -6,8 +6,12 @@ mod past;
 pub mod remote;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use chrono::DateTime;
 
 pub use self::past::Predecessor;
+use super::clock;
 use super::disk::{self, MAX_REGISTRY_BYTES, ReadError};
 use super::git::Git;
 use super::state::State;
@@ -77,7 +81,8 @@ impl Project {
 
     /// The project in a folder of another repository.
     pub fn other_at(top: &Path, folder: &RepoPath) -> Result<Self> {
-        let registry = disk::join(top, &folder.child(REGISTRY));
+        // `top` may be relative, and what is named here is looked for from it.
+        let registry = disk::join(Path::new(""), &folder.child(REGISTRY));
         let mut project = Self::find_from(top, Some(&registry))?;
         project.named_by_user = false;
         project.git.iter_mut().for_each(|git| git.is_other = true);
@@ -195,6 +200,14 @@ impl Project {
 
     pub fn has(&self, path: &RepoPath) -> bool {
         disk::join(&self.root, path).symlink_metadata().is_ok()
+    }
+
+    /// How long ago a file was last written on this disk, in whole seconds.
+    pub fn age_of(&self, path: &RepoPath) -> Option<Duration> {
+        let stamp = disk::stamp_at(&disk::join(&self.root, path)).ok()?;
+        let written = DateTime::from_timestamp_nanos(stamp.modified);
+        let seconds = clock::now().timestamp() - written.timestamp();
+        Some(Duration::from_secs(seconds.try_into().unwrap_or(0)))
     }
 
     /// The files below one small folder, in order, without a snapshot. No link is followed.
