@@ -11,7 +11,7 @@ use super::entry::Exporter;
 use super::export::{self, Export, FORMAT, StaleReference};
 use super::forge::{ForgeLinks, web_address};
 use super::{coverage, entry};
-use crate::core::error::Result;
+use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::finding::Finding;
 use crate::core::path::RepoPath;
 use crate::core::verdict::Severity;
@@ -28,6 +28,11 @@ use crate::{consult, documents, references};
 
 pub(super) fn export(project: &Project, name: &str) -> Result<Export> {
     let (snapshot, registry) = Workspace::open(project, View::WorkTree)?.require_registry()?;
+    if !registry.has_entries_key() {
+        let message = format!("the registry of `{name}` has no `entries`");
+        let hint = "see what is wrong with `sot verify`";
+        return Err(Error::new(ErrorCode::InvalidRegistry, message, hint));
+    }
     let now = ProjectState {
         scope: &registry.scope(&snapshot),
         registry: &registry,
@@ -86,9 +91,6 @@ pub(super) fn export(project: &Project, name: &str) -> Result<Export> {
 fn export_entries(exporter: &Exporter<'_, '_>, warnings: &mut Vec<String>) -> Vec<export::Entry> {
     let report = exporter.report;
     let registry = report.now.registry;
-    if !registry.has_entries_key() {
-        warnings.push("the registry has no `entries`; see `sot verify`".into());
-    }
     let mut ids = HashSet::default();
     let mut named: Vec<&Entry> = Vec::new();
     for entry in &registry.entries {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::export::{Entry, Export, Import, Project, Relation, State};
 use super::forge::identity;
-use super::upstream;
+use super::upstream::{self, Target};
 use crate::core::date;
 
 pub(super) fn link(catalog: &mut Export, today: NaiveDate) {
@@ -36,13 +36,24 @@ pub(super) fn link(catalog: &mut Export, today: NaiveDate) {
             relation.target = position.and(target);
         }
     }
-    let find = |key: &str| Some(&catalog.entries[*positions.get(key)?]);
-    let lags: Vec<_> = catalog
-        .entries
-        .iter()
-        .map(|entry| upstream::behind(entry, find))
-        .collect();
-    for ((entry, mut consumers), behind) in catalog.entries.iter_mut().zip(consumers).zip(lags) {
+    let mut lags = Vec::new();
+    for entry in &catalog.entries {
+        let find = |relation: &Relation| match &relation.target {
+            Some(key) => Target::Found(&catalog.entries[positions[key]]),
+            None if finder.project_of(&entry.project, relation).is_some() => Target::Gone,
+            None => Target::OutsideCatalog,
+        };
+        lags.push((
+            upstream::behind(entry, find),
+            upstream::unconfirmed(entry, find),
+        ));
+    }
+    let results = consumers.into_iter().zip(lags);
+    for (entry, (mut consumers, (behind, unconfirmed))) in catalog.entries.iter_mut().zip(results) {
+        if entry.state == State::Current && unconfirmed.is_some() && behind.is_none() {
+            entry.state = State::Unverified;
+            entry.reason = unconfirmed;
+        }
         entry.behind = behind;
         // An entry may both depend on another and be derived from it.
         consumers.dedup();

@@ -28,35 +28,60 @@ pub(super) fn confirmed(
     })
 }
 
-/// `find` gives the entry that has a key.
-pub(super) fn behind<'c>(
-    entry: &Entry,
-    find: impl Fn(&str) -> Option<&'c Entry>,
-) -> Option<Behind> {
+/// Where a relation leads in a catalog.
+#[derive(Clone, Copy)]
+pub(super) enum Target<'c> {
+    Found(&'c Entry),
+    /// Its project is there, and has no such entry.
+    Gone,
+    OutsideCatalog,
+}
+
+/// The relations that an entry needs in other projects.
+fn needs(entry: &Entry) -> impl Iterator<Item = &Relation> {
+    let is_live = entry.state != State::Retired;
+    let relations = entry.relations.iter();
+    relations.filter(move |own| is_live && own.import.is_some() && own.consumes())
+}
+
+pub(super) fn behind<'c>(entry: &Entry, find: impl Fn(&Relation) -> Target<'c>) -> Option<Behind> {
     let mut reasons = Vec::new();
     let mut changes = Vec::new();
-    for relation in entry
-        .relations
-        .iter()
-        .filter(|_| entry.state != State::Retired)
-    {
-        let target = relation.target.as_deref().and_then(&find);
-        if let Some((target, confirmed)) = target.zip(relation.confirmed.as_ref())
-            && let Some(found) = changes_in(target, relation, confirmed)
-        {
-            reasons.push(format!(
-                "`{}` changed since `{}` confirmed it on {}",
-                relation.written(),
-                entry.id,
-                confirmed.date
-            ));
-            changes.extend(found);
+    for relation in needs(entry) {
+        let name = relation.written();
+        match (find(relation), &relation.confirmed) {
+            (Target::Gone, _) => reasons.push(format!("`{name}` is no entry of its project")),
+            (Target::Found(target), _) if target.state == State::Retired => {
+                reasons.push(format!("`{name}` is superseded"));
+            }
+            (Target::Found(target), Some(confirmed)) => {
+                if let Some(found) = changes_in(target, relation, confirmed) {
+                    let (id, date) = (&entry.id, &confirmed.date);
+                    reasons.push(format!(
+                        "`{name}` changed since `{id}` confirmed it on {date}"
+                    ));
+                    changes.extend(found);
+                }
+            }
+            (Target::Found(_), None) | (Target::OutsideCatalog, _) => {}
         }
     }
     (!reasons.is_empty()).then(|| Behind {
         reason: reasons.join(", and "),
         changes,
     })
+}
+
+/// Why an entry is not current though it is unchanged: it has nothing to hold an upstream to.
+pub(super) fn unconfirmed<'c>(
+    entry: &Entry,
+    find: impl Fn(&Relation) -> Target<'c>,
+) -> Option<String> {
+    let has_version =
+        |relation| matches!(find(relation), Target::Found(target) if target.digest.is_some());
+    let relation = needs(entry).find(|own| own.confirmed.is_none() && has_version(own))?;
+    let name = relation.written();
+    Some(format!("it has never been confirmed against `{name}`"))
 }
 
 /// `None` if nothing is known to have changed that counts. An export lists no files, so a folder
@@ -66,10 +91,11 @@ fn changes_in(
     relation: &Relation,
     confirmed: &ConfirmedTarget,
 ) -> Option<Vec<Change>> {
-    if target.state == State::Missing {
+    // It had a version when it was confirmed, so it has been lost, emptied or made unreadable.
+    let Some(digest) = (target.digest.as_ref()).filter(|_| target.state != State::Missing) else {
         return Some(Vec::new());
-    }
-    if *target.digest.as_ref()? == confirmed.digest {
+    };
+    if *digest == confirmed.digest {
         return None;
     }
     let kind = registry::Relation::parse(&relation.relation)?;

@@ -43,6 +43,9 @@ onPage("search answers as you type, and keeps markup as text", "entries.html", {
   await page.getByRole("searchbox").pressSequentially("who takes paym");
   assert.deepEqual(await results(page), ["api"]);
   assert.match(await page.innerText("#results"), /<img src=x onerror=alert\(1\)>/);
+  await page.getByRole("searchbox").fill("páymnts");
+  assert.deepEqual(await results(page), ["api"]);
+  assert.equal(await page.innerText("#found"), "1 entry for “payments”");
   await page.getByRole("searchbox").fill("zebra");
   assert.ok(await page.getByText("Nothing matches").isVisible());
 });

@@ -22,25 +22,66 @@
   const box = /** @type {HTMLInputElement} */ (form.elements.namedItem("q"));
   const filters = [...form.querySelectorAll("select")];
   const searchables = ENTRIES.map(searchable);
+  const vocabulary = new Set(
+    searchables.flatMap((text) => `${text.id} ${text.prose}`.match(/[a-z]{4,}/g) ?? []),
+  );
   /** @type {Entry[]} */
   let found = [];
+
+  /** In lower case, and without accents. @param {string} text */
+  function plain(text) {
+    return text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  }
 
   /** @param {Entry} entry @returns {Searchable} */
   function searchable(entry) {
     const rest = [entry.repository, entry.kind, entry.location, ...entry.owners, ...entry.items];
     return {
       entry,
-      id: entry.id.toLowerCase(),
-      prose: [entry.description, ...entry.tags].join(" ").toLowerCase(),
-      rest: rest.join(" ").toLowerCase(),
+      id: plain(entry.id),
+      prose: plain([entry.description, ...entry.tags].join(" ")),
+      rest: plain(rest.join(" ")),
     };
   }
 
   /** @param {string} query */
   function wordsOf(query) {
-    const words = query.toLowerCase().split(/[\s?,]+/).filter(Boolean);
+    const words = plain(query).split(/[\s?,]+/).filter(Boolean);
     const telling = words.filter((word) => !STOP_WORDS.has(word));
     return telling.length > 0 ? telling : words;
+  }
+
+  /** How many letters must be added, dropped or replaced. @param {string} a @param {string} b */
+  function distance(a, b) {
+    let row = Array.from({ length: b.length + 1 }, (_, column) => column);
+    for (let i = 0; i < a.length; i++) {
+      const next = [i + 1];
+      for (let j = 0; j < b.length; j++) {
+        next.push(Math.min(row[j] + Number(a[i] !== b[j]), row[j + 1] + 1, next[j] + 1));
+      }
+      row = next;
+    }
+    return row[b.length];
+  }
+
+  /**
+   * The word itself if any entry has it. Otherwise the nearest that one has, which makes up for a
+   * slip or another ending: about one letter in four may differ.
+   * @param {string} word
+   */
+  function respelt(word) {
+    if (word.length < 4 || searchables.some((text) => weight(text, word) > 0)) return word;
+    let nearest = word;
+    let least = Math.floor(word.length / 4) + 1;
+    for (const known of vocabulary) {
+      if (known[0] !== word[0] || Math.abs(known.length - word.length) >= least) continue;
+      const letters = distance(word, known);
+      if (letters < least) {
+        nearest = known;
+        least = letters;
+      }
+    }
+    return nearest;
   }
 
   /** How well one word fits. @param {Searchable} text @param {string} word @returns {number} */
@@ -138,11 +179,14 @@
   function search() {
     const chosen = filters.filter((own) => own.value).map(({ name, value }) => ({ name, value }));
     const texts = searchables.filter(({ entry }) => chosen.every((own) => passes(entry, own)));
-    const { entries, isPartial } = rank(texts, wordsOf(box.value));
+    const typed = wordsOf(box.value);
+    const words = typed.map(respelt);
+    const { entries, isPartial } = rank(texts, words);
     found = entries;
 
     const noun = found.length === 1 ? "entry" : "entries";
-    const count = `${found.length.toLocaleString("en")} ${noun}`;
+    const meant = String(words) === String(typed) ? "" : ` for “${words.join(" ")}”`;
+    const count = `${found.length.toLocaleString("en")} ${noun}${meant}`;
     part("found").textContent = isPartial ? `${count} with some of these words` : count;
     part("nothing").hidden = found.length > 0;
     part("clear").hidden = chosen.length === 0 && box.value === "";

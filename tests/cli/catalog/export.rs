@@ -66,7 +66,11 @@ fn it_holds_nothing_of_the_machine_and_writes_nothing() {
     shop.sot("detect-propose --drift-only");
     shop.write("cart/total.py", "rate = 20\n");
     assert_has(shop.sot("review cart").out, "this machine");
-    assert_eq!(top.ok("catalog export shop payments"), before);
+    let other_machine = top.with("SOT_STATE_DIR", top.home.join("other").to_str().unwrap());
+    assert_eq!(
+        top.ok("catalog export shop payments"),
+        other_machine.ok("catalog export shop payments")
+    );
     assert_eq!(
         entry_in(&shop.json("catalog export"), "cart")["state"],
         "unverified"
@@ -224,4 +228,30 @@ fn a_consumer_is_behind_an_upstream_that_lost_an_item_and_not_one_that_grew() {
         top.sh("grep -rh 'changed since' site --include '*cart*'"),
         "pay:api",
     );
+}
+
+#[test]
+fn a_consumer_is_never_current_when_its_upstream_is_lost_or_was_never_confirmed() {
+    let top = organisation();
+    let (shop, payments) = (top.at("shop"), top.at("payments"));
+    let cart = || entry_in(&top.json("catalog export shop payments"), "cart").clone();
+    shop.sot("confirm cart --note alone");
+    assert_eq!(cart()["state"], "unverified");
+    assert_has(&cart()["reason"], "never been confirmed against `pay:api`");
+
+    shop.ok("confirm cart --note seen --repo pay=../payments");
+    assert_eq!(cart()["state"], "current");
+    payments.write("openapi.json", super::api(&[]));
+    assert_has(&cart()["behind"]["reason"], "changed since");
+    payments.edit(REGISTRY, "kind: api", "kind: api\n    status: superseded");
+    assert_has(&cart()["behind"]["reason"], "is superseded");
+    payments.edit(REGISTRY, "id: api", "id: other");
+    assert_has(&cart()["behind"]["reason"], "is no entry");
+}
+
+#[test]
+fn a_registry_without_its_entries_is_a_failed_source() {
+    let top = organisation();
+    top.at("shop").edit(REGISTRY, "entries:", "entrys:");
+    assert_has(top.refused("catalog export shop payments"), "no `entries`");
 }
