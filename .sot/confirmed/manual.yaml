@@ -3,7 +3,7 @@ format: 1
 id: manual
 location: docs/
 strategy: outline-digest
-digest: v2:8f1886fc8d836d79c0b8c55e3171d39862e71063dbb699da2d1fef7809e42338
-confirmed_on: 2026-12-29
+digest: v2:d9a662bedf0bb5e2d13223ce73e61f7dcfee9de1d4b00d643588575ddb2cecd2
+confirmed_on: 2026-12-30
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: tags, backstage and owners; the draft's header; the adoption and ownership pages
+note: Imports, the catalog and search are documented, and their formats frozen.

@@ -3,7 +3,7 @@ format: 1
 id: registry-schema
 location: schema/
 strategy: tree-digest
-digest: v2:5dde6aec299fca81a14ac86d3a65b02287a035ad82e83298e2560577680b096f
-confirmed_on: 2026-12-29
+digest: v2:374526d39ba52b76e7140446e2ce0c1a145f799360d88afbc44fb81da1560a5c
+confirmed_on: 2026-12-30
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: tags, backstage and owners; the draft's header; the adoption and ownership pages
+note: Imports, the catalog and search are documented, and their formats frozen.

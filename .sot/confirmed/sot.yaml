@@ -3,12 +3,12 @@ format: 1
 id: sot
 location: ./
 strategy: outline-digest
-digest: v2:1704677e260ac50f4bdfb044f419feacb79edfca0a35f2c4b2b0f70851112d86
+digest: v2:06b54cd5b52f5d06c55e7e0da9168ffc26fe150c87511891a4221ee01827b770
 nested:
 - docs
 - hooks
 - schema
 - templates
-confirmed_on: 2026-12-29
+confirmed_on: 2026-12-30
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: tags, backstage and owners; the draft's header; the adoption and ownership pages
+note: Imports, the catalog and search are documented, and their formats frozen.

@@ -3,7 +3,7 @@ format: 1
 id: templates
 location: templates/
 strategy: tree-digest
-digest: v2:bf331ae52f44ac63a0ca6e50c0c0d5ec495f8c017b8395a8ab84fe14743a9872
-confirmed_on: 2026-12-29
+digest: v2:ff7d99e331796f9bce9e4f37168b9fd7db3576ca2b23769f6fc5c82a2cef2134
+confirmed_on: 2026-12-30
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: tags, backstage and owners; the draft's header; the adoption and ownership pages
+note: Imports, the catalog and search are documented, and their formats frozen.
