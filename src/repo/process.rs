@@ -14,6 +14,9 @@ use crate::core::text;
 /// Output past this is dropped, so that a chatty program cannot fill memory.
 const MAX_OUTPUT: usize = 64 << 20;
 const POLL: Duration = Duration::from_millis(5);
+/// How long a pipe that is still open may be quiet after its program has ended. On a busy machine
+/// the thread that reads it can be well behind.
+const LAST_OUTPUT: Duration = Duration::from_secs(1);
 /// A script has a process group of its own, which Ctrl-C does not reach. So this wrapper starts a
 /// watcher that ends the group as soon as the pipe from `sot` closes.
 const WATCHED_SCRIPT: &str = concat!(
@@ -139,7 +142,8 @@ fn collect(mut child: Child, chunks: &Receiver<Vec<u8>>, limit: Duration) -> io:
     let mut output = Vec::new();
     let mut status = None;
     while Instant::now() < deadline {
-        match chunks.recv_timeout(POLL) {
+        let patience = if status.is_some() { LAST_OUTPUT } else { POLL };
+        match chunks.recv_timeout(patience) {
             Ok(chunk) if output.len() < MAX_OUTPUT => output.extend(chunk),
             Ok(_) => {}
             // Quiet after its exit: whatever still holds the pipe was left in the background.

@@ -1,11 +1,14 @@
 //! Single keys and short prompts, on standard error.
 
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+use std::{process, thread};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use inquire::{InquireError, Select, Text};
 
+use crate::cli::output::FAILURE;
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::text::printable;
 
@@ -21,6 +24,7 @@ pub(super) struct Terminal(());
 impl Terminal {
     pub fn open(wants_json: bool) -> Result<Self> {
         if !wants_json && io::stdin().is_terminal() && io::stderr().is_terminal() {
+            thread::spawn(exit_on_hang_up);
             return Ok(Self(()));
         }
         Err(Error::new(
@@ -92,6 +96,15 @@ impl Terminal {
             .with_help_message("type its first letters, or pick with the arrows; Esc cancels");
         Ok(unless_cancelled(prompt.prompt())?.map(Into::into))
     }
+}
+
+/// Under `nohup` no signal says that the terminal has gone, and `crossterm` would read it for ever.
+/// Every answer is saved by then.
+fn exit_on_hang_up() {
+    while io::stdin().is_terminal() {
+        thread::sleep(Duration::from_millis(250));
+    }
+    process::exit(FAILURE.into());
 }
 
 fn wait_for(letters: &str) -> io::Result<Key> {
