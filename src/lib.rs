@@ -4,7 +4,8 @@
 //! The stable interface is the command line and its JSON. This library offers just that, in
 //! process. `docs/architecture.md` explains how the modules fit together.
 
-#![forbid(unsafe_code)]
+// Bad input gets an error, never a panic. `[lints]` would bind the tests too.
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::panic))]
 
 mod backstage;
 mod catalog;

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use serde_json::json;
 
-use crate::agents::McpClient;
+use crate::mcp::McpClient;
 use crate::search::{StandIn, found, project};
 use crate::support::*;
 

@@ -93,7 +93,7 @@ fn nothing_is_downloaded_unless_it_is_asked_for_and_allowed() {
     assert_has(with_folder.refused(SEARCH), "its SHA-256 is");
 
     let arguments = serde_json::json!({ "query": "labels", "meaning": true });
-    let mut client = crate::agents::McpClient::connect(&repo);
+    let mut client = crate::mcp::McpClient::connect(&repo);
     assert_has(client.call("search", arguments), "once in a terminal");
     client.disconnect();
     assert_eq!(*asked.lock().unwrap(), [""; 0]);

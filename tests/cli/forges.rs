@@ -1,0 +1,1 @@
+//! What a forge shows beside a change: annotations, SARIF and Code Quality.

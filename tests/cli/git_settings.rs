@@ -1,0 +1,1 @@
+//! Git as other people have set it up.

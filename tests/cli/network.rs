@@ -1,0 +1,1 @@
+//! Certificates, proxies and the limits of servers.
