@@ -1,4 +1,4 @@
-//! The part of the authoring rubric (docs/authoring.md) that a program can judge.
+//! The part of the authoring rubric (docs/registry.md) that a program can judge.
 //!
 //! It looks for words, and cannot know whether they are true. So it is advice on a proposal, and
 //! never part of a verdict.
