@@ -22,6 +22,7 @@ use crate::registry::workspace::{GateOptions, ProjectState, Workspace};
 use crate::registry::{Entry, Registry};
 use crate::repo::env;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 use crate::repo::snapshot::View;
 use crate::{consult, documents, references};
@@ -104,6 +105,7 @@ fn export_entries(exporter: &Exporter<'_, '_>, warnings: &mut Vec<String>) -> Ve
     let assessments: HashMap<usize, &Assessment<'_>> = (report.entries.iter())
         .map(|assessed| (assessed.entry.node.span.start, assessed))
         .collect();
+    let _progress = Progress::waiting("exporting entries");
     let exported = named.into_par_iter().map(|entry| {
         let assessed = assessments.get(&entry.node.span.start);
         exporter.export(entry, assessed.copied())

@@ -19,6 +19,7 @@ use crate::evidence::digest::Scope;
 use crate::evidence::excerpt::{Resolution, Status};
 use crate::repo::disk::ReadError;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::snapshot::Snapshot;
 
 pub struct CheckedClaim<'l> {
@@ -147,6 +148,7 @@ impl<'l> Preflight<'l> {
         history: &'s History<'s>,
         loaded: &'l [LoadedSidecar],
     ) -> Self {
+        let _progress = Progress::waiting("checking claims");
         let snapshot = scope.snapshot;
         let unresolved = loaded.par_iter().map(|home| CheckedPage {
             home,

@@ -58,6 +58,7 @@ use crate::evidence::digest::Scope;
 use crate::registry::Registry;
 use crate::repo::clock;
 use crate::repo::disk::ReadError;
+use crate::repo::progress::Progress;
 
 type Detector = fn(&Folder<'_>) -> Vec<Candidate>;
 
@@ -162,6 +163,7 @@ pub fn discover(
     depth: Depth,
     budget: &Budget,
 ) -> Discovery {
+    let _progress = Progress::waiting("looking for components");
     let registered = Registered::new(scope, registry, arrivals);
     let reader = Reader::new(scope);
     let folders = walk::folders(&reader, budget, |path| {

@@ -24,6 +24,7 @@ use crate::evidence::{
 };
 use crate::registry::workspace::ProjectState;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::snapshot::Snapshot;
 
 pub struct Inspector<'s> {
@@ -108,6 +109,7 @@ impl<'s> Inspector<'s> {
             .filter_map(|doc| self.scope.snapshot.file(&doc.path));
         let pages = Subject::of_files(RepoPath::root(), pages.collect());
         let covered = docs.iter().filter_map(|doc| doc.evidence.subject());
+        let _progress = Progress::waiting("checking covered docs");
         self.scope.prepare(covered.chain([&pages]), budget);
 
         let (mut checked, baselines): (Vec<CheckedDoc<'s>>, Vec<Baseline>) =

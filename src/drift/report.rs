@@ -22,6 +22,7 @@ use crate::registry::merge_base::with_merge_base;
 use crate::registry::workspace::{GateOptions, ProjectState, Workspace};
 use crate::registry::{self, Entry, Registry, Relation};
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 use crate::repo::{clock, env};
 
@@ -102,6 +103,7 @@ impl<'s> DriftReport<'s> {
         comparer: &'s Comparer<'s>,
         budget: &Budget,
     ) -> Self {
+        let _progress = Progress::waiting("checking entries");
         let today = clock::today();
         let mut entries = locate(chosen, now, today);
         entries

@@ -17,6 +17,7 @@ use super::version::{Keeper, Recorded};
 use crate::core::budget::Budget;
 use crate::core::path::RepoPath;
 use crate::repo::history::{Depth, History, picked};
+use crate::repo::progress::Progress;
 use crate::repo::snapshot::{Snapshot, hash_bytes};
 use crate::syntax::anchor::{Anchor, Scheme};
 
@@ -137,6 +138,7 @@ impl Wanted<'_> {
 impl Past<'_> {
     /// The old listing of each, in the same order.
     pub fn listings(&self, wanted: &[Wanted<'_>]) -> Vec<Result<OldListing, Unavailable>> {
+        let _progress = Progress::waiting("searching history");
         let at_hand: Vec<Option<OldListing>> = wanted
             .par_iter()
             .map(|wanted| self.at_hand(wanted))

@@ -34,6 +34,7 @@ use crate::core::verdict::Coverage;
 use crate::core::wording::count;
 use crate::documents::sources::{CitedSources, SNAPSHOT_FOLDER};
 use crate::documents::{Context, DocumentResult};
+use crate::repo::progress::Progress;
 use crate::syntax::markdown::is_markdown;
 
 const CHECKS: [Check; 9] = [
@@ -91,6 +92,7 @@ fn check_pages<'p>(
     sources: &CitedSources<'_>,
     pages: &[&'p RepoPath],
 ) -> CheckedPages<'p> {
+    let _progress = Progress::waiting("checking quotations");
     let (ingest_paths, page_paths): (Vec<&RepoPath>, Vec<&RepoPath>) =
         pages.iter().partition(|path| path.ends_with(SUFFIX));
     // Every ingest is loaded, since a note that was asked for may quote one that was not.

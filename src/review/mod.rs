@@ -25,6 +25,7 @@ use crate::registry::workspace::GateOptions;
 use crate::registry::{Entry, Registry};
 use crate::repo::disk::ReadError;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 use crate::repo::snapshot::Snapshot;
 
@@ -138,6 +139,7 @@ fn review_entries(
         entries.retain(|assessed| assessed.has_drifted());
         upstream.retain(|review| review.status != ReviewStatus::Clean);
     }
+    let _progress = Progress::waiting("comparing versions");
     let reviews = entries
         .par_iter()
         .map(|assessed| drift::review::review(report, assessed));

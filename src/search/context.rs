@@ -16,6 +16,7 @@ use crate::drift::confirmation::{Confirmation, parse_items};
 use crate::evidence::digest::{Marks, Scope, Strategy, Target};
 use crate::registry::{Entry, Registry};
 use crate::repo::clock;
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 use crate::repo::snapshot::{File, Snapshot, View};
 use crate::syntax::readme;
@@ -54,6 +55,7 @@ pub(super) fn entries_on_disk(
 }
 
 fn entries_in(snapshot: &Snapshot<'_>, registry: &Registry) -> Vec<Hit> {
+    let _progress = Progress::waiting("reading entries");
     let scope = registry.scope(snapshot);
     let entries = registry.entries.par_iter();
     let mut hits: Vec<Hit> = entries

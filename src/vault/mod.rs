@@ -34,6 +34,7 @@ use crate::core::verdict::Coverage;
 use crate::core::wording::{count, shell_word};
 use crate::documents::sources::CitedSources;
 use crate::documents::{Context, DocumentResult, Grounding};
+use crate::repo::progress::Progress;
 
 const CHECKS: [Check; 10] = [
     Check::FigureNotFound,
@@ -68,6 +69,7 @@ pub fn check(context: &Context<'_>, sources: &CitedSources<'_>) -> Option<Docume
         return None;
     }
 
+    let _progress = Progress::waiting("checking vault pages");
     let monitor = Monitor::new(context, sources);
     let mut stamps = Vec::new();
     let mut has_index = false;

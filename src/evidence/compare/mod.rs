@@ -26,6 +26,7 @@ use crate::core::hash::Hash;
 use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 
 pub struct Comparer<'s> {
     scope: &'s Scope<'s>,
@@ -96,6 +97,7 @@ impl<'s> Comparer<'s> {
 
     /// The answers, in the order of the questions. `budget` bounds the hashing of present files.
     pub fn compare_all(&self, questions: &[Question<'_>], budget: &Budget) -> Vec<Comparison> {
+        let _progress = Progress::waiting("comparing evidence");
         let subjects = questions
             .iter()
             .filter_map(|asked| asked.evidence.subject());

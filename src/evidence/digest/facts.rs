@@ -14,6 +14,7 @@ use crate::core::memo::Memo;
 use crate::core::path::RepoPath;
 use crate::core::text;
 use crate::repo::process::build_id;
+use crate::repo::progress::Progress;
 use crate::repo::snapshot::{File, Kind, without_pointer};
 use crate::repo::state::State;
 use crate::repo::write::Durability;
@@ -35,6 +36,7 @@ pub(super) struct SubjectFiles<'a> {
     /// Linking asks for some files again and again.
     in_use: Memo<(RepoPath, &'static str), Option<AnyFacts>>,
     parses: AtomicUsize,
+    progress: Progress,
     notes: Mutex<Notes>,
 }
 
@@ -72,6 +74,7 @@ impl<'a> SubjectFiles<'a> {
             cache_file: file,
             in_use: Memo::default(),
             parses: AtomicUsize::new(0),
+            progress: Progress::counting("reading interfaces"),
             notes: Mutex::default(),
         }
     }
@@ -135,6 +138,7 @@ impl<'a> SubjectFiles<'a> {
                 (reading, json)
             }
         };
+        self.progress.advance(1);
         self.notes().readings.extend(json.map(|json| (key, json)));
         if let Some(flaw) = reading.flaw {
             self.doubt(&file.path, flaw);

@@ -18,6 +18,7 @@ use crate::evidence::outcome::Outcome;
 use crate::evidence::renames::Renames;
 use crate::repo::disk::ReadError;
 use crate::repo::history::History;
+use crate::repo::progress::Progress;
 use crate::repo::snapshot::Snapshot;
 
 pub(in crate::evidence) struct Resolver<'a> {
@@ -42,8 +43,10 @@ impl Resolver<'_> {
     /// and dropped when its evidence is done.
     pub fn resolve_all(&self, evidence: &[(&Resource, &Token)]) -> Vec<Resolution> {
         let files = group_by_file(evidence);
+        let progress = Progress::new("reading cited files", files.len());
         let (mut answers, gone): (Vec<Answered<'_>>, Vec<Gone<'_>>) = files
             .par_iter()
+            .inspect(|_| progress.advance(1))
             .partition_map(|cited| self.resolve_in_place(cited));
         answers.extend(self.resolve_renamed(&gone));
 

@@ -11,6 +11,7 @@ use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
 use crate::core::verdict::CheckResult;
 use crate::registry::{Entry, Field, Registry, TODO};
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 use crate::repo::{clock, env, process};
 use crate::syntax::shell;
@@ -29,15 +30,18 @@ pub enum Mode {
 }
 
 pub fn run(registry: &Registry, project: &Project, mode: Mode) -> CheckResult {
-    if !registry.live().any(|entry| command_of(entry).is_some()) {
+    let commands = registry.live().filter_map(command_of).count();
+    if commands == 0 {
         return CheckResult::NOT_EXERCISED;
     }
+    let progress = Progress::new("drift checks", commands);
     let mut lookups = ProgramLookups::default();
     let mut findings = Vec::new();
     for entry in registry.live() {
         let Some(command) = command_of(entry) else {
             continue;
         };
+        progress.advance(1);
         let Some(programs) = shell::programs(command) else {
             findings.push(unparsable(entry));
             continue;

@@ -20,6 +20,7 @@ use self::ledger::{Held, Ledger};
 use self::objects::Objects;
 use super::clock;
 use super::disk::atomic::Durability;
+use super::progress::Progress;
 use super::project::Project;
 use super::snapshot::{File, Kind, Located, Snapshot, hash_bytes};
 use super::state::State;
@@ -135,6 +136,7 @@ impl Shadow {
         referrers: &[Referrer],
         budget: &Budget,
     ) -> Result<()> {
+        let _progress = Progress::waiting("keeping copies of watched files");
         let mut next = Ledger {
             files: self.store_files(snapshot, files, budget)?,
             ..Ledger::default()

@@ -52,7 +52,7 @@ impl<'f> Embedder<'f> {
         let missing = cache.missing(&texts);
         log::debug!("embedding {} of {} entries", missing.len(), texts.len());
 
-        let progress = Progress::new("Reading entries for their meaning", missing.len());
+        let progress = Progress::new("reading entries for their meaning", missing.len());
         for part in missing.chunks(TEXTS_BETWEEN_SAVES) {
             let vectors: Vec<Vector> = part
                 .par_chunks(TEXTS_IN_A_BATCH)

@@ -19,6 +19,7 @@ use self::index::Index;
 use self::templates::{ASSETS, Templates};
 use crate::catalog::Export;
 use crate::core::error::Result;
+use crate::repo::progress::Progress;
 use crate::repo::site::StagedSite;
 
 /// The start of a list, and how much is not shown.
@@ -43,6 +44,7 @@ impl<T> Bounded<T> {
 struct Site<'s> {
     templates: Templates,
     folder: &'s StagedSite,
+    progress: Progress,
 }
 
 pub fn write(catalog: &Export, title: &str, folder: &StagedSite) -> Result<()> {
@@ -50,6 +52,7 @@ pub fn write(catalog: &Export, title: &str, folder: &StagedSite) -> Result<()> {
     let site = Site {
         templates: Templates::new(&group_pages::frame(&index, title))?,
         folder,
+        progress: Progress::counting("writing pages"),
     };
     for (name, content) in ASSETS {
         folder.write(name, content.as_bytes())?;
@@ -82,6 +85,7 @@ impl Site<'_> {
         // Links are relative, so that the site works from a disk and below any path of a host.
         let root = "../".repeat(href.matches('/').count());
         let html = self.templates.render(template, &root, data)?;
+        self.progress.advance(1);
         self.folder.write(href, html.as_bytes())
     }
 }
