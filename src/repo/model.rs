@@ -112,31 +112,33 @@ impl ModelFile {
     fn download(&self) -> Result<Vec<u8>> {
         let hub = env::variable("HF_ENDPOINT").unwrap_or_else(|| HUB.into());
         let hub = hub.trim().trim_end_matches('/');
-        self.download_from(hub).map_err(|cause| {
+        self.download_from(hub).map_err(|failure| {
             let server = http::without_credentials(hub);
+            let otherwise = if failure.timed_out {
+                "try again, or give a quiet server more seconds in HF_HUB_DOWNLOAD_TIMEOUT"
+            } else {
+                "check the network and HF_ENDPOINT, and try again"
+            };
             no_model(
                 format!(
-                    "cannot download {} of {NAME} from {server}: {cause}",
+                    "cannot download {} of {NAME} from {server}: {failure}",
                     self.name
                 ),
-                "check the network, HF_ENDPOINT, HTTPS_PROXY and SSL_CERT_FILE, and try again",
+                failure.step_or(otherwise),
             )
         })
     }
 
-    fn download_from(&self, hub: &str) -> Result<Vec<u8>, String> {
-        let client = http::Client::with_system_certificates(DOWNLOAD_LIMIT);
-        let progress = Progress::of_bytes("Downloading the model", self.size);
+    fn download_from(&self, hub: &str) -> Result<Vec<u8>, http::Failure> {
+        let client = http::Client::new(DOWNLOAD_LIMIT);
+        let progress = Progress::of_bytes("downloading the model", self.size);
         for revision in REVISIONS {
             let url = format!("{hub}/{PUBLISHER}/{NAME}/resolve/{revision}/{}", self.name);
-            match client.download(&url, self.size, patience(), &progress) {
-                Ok(bytes) => return self.checked(bytes),
-                Err(ureq::Error::StatusCode(404)) => {}
-                Err(ureq::Error::StatusCode(status)) => return Err(format!("HTTP {status}")),
-                Err(cause) => return Err(cause.to_string()),
+            if let Some(bytes) = client.download(&url, self.size, patience(), &progress)? {
+                return self.checked(bytes).map_err(http::Failure::new);
             }
         }
-        Err("HTTP 404".into())
+        Err(http::Failure::new("HTTP 404"))
     }
 }
 
@@ -156,7 +158,7 @@ fn refuse_unless_allowed(download: Download) -> Result<()> {
     Ok(())
 }
 
-/// How long the hub may take to start answering.
+/// How long the hub may be quiet, before its answer or in the middle of it.
 fn patience() -> Duration {
     let chosen = env::variable("HF_HUB_DOWNLOAD_TIMEOUT");
     let seconds = chosen.and_then(|text| text.trim().parse().ok());

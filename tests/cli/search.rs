@@ -65,6 +65,8 @@ pub struct StandIn {
     collections: BTreeMap<String, Collection>,
     calls: Vec<String>,
     pub last_dense_query: Vec<f64>,
+    /// Strict mode's `max_query_limit` and `upsert_max_batchsize`.
+    strict_limit: Option<usize>,
 }
 
 #[derive(Default)]
@@ -88,12 +90,26 @@ impl StandIn {
             let (name, path) = target.split_at(target.find('/').unwrap_or(target.len()));
             let call = format!("{} {}", request.method, path.trim_end_matches("?wait=true"));
             let body = serde_json::from_slice(&request.body).unwrap_or_default();
-            match served.lock().unwrap().answer(name, &call, &body) {
+            let mut store = served.lock().unwrap();
+            if let Some(error) = store.strict_refusal(&call, &body) {
+                return (400, json!({ "status": { "error": error } }).to_string());
+            }
+            match store.answer(name, &call, &body) {
                 Some(result) => (200, json!({ "result": result }).to_string()),
                 None => (404, String::new()),
             }
         });
         (url, store)
+    }
+
+    fn strict_refusal(&self, call: &str, body: &Value) -> Option<String> {
+        let most = self.strict_limit?;
+        let asked = match call {
+            "PUT /points" => body["points"].as_array()?.len(),
+            _ => body["limit"].as_u64()? as usize,
+        };
+        (asked > most)
+            .then(|| format!("Bad request: Limit exceeded {asked} > {most} for \"limit\"."))
     }
 
     fn answer(&mut self, name: &str, call: &str, body: &Value) -> Option<Value> {
@@ -156,7 +172,8 @@ fn query(points: &BTreeMap<String, Value>, request: &Value) -> Value {
             hits.push(json!({ "id": point["id"], "score": 1.0, "payload": point["payload"] }));
         }
     }
-    json!({ "points": hits })
+    let [offset, limit] = ["offset", "limit"].map(|key| request[key].as_u64().unwrap() as usize);
+    json!({ "points": Vec::from_iter(hits.iter().skip(offset).take(limit)) })
 }
 
 fn dense_query(points: &BTreeMap<String, Value>, wanted: &[f64]) -> Value {
@@ -215,6 +232,19 @@ fn qdrant_gets_batches_and_loses_only_stale_points() {
         "the search index was not refreshed",
     );
     locked_out.assert_passes("");
+}
+
+#[test]
+fn strict_mode_gets_smaller_batches_and_pages_and_the_same_answers() {
+    let (url, store) = StandIn::serve();
+    store.lock().unwrap().strict_limit = Some(50);
+    exercise(|repo| {
+        repo.with("SOT_QDRANT_URL", &url)
+            .with("SOT_QDRANT_API_KEY", "open")
+    });
+    let calls = &store.lock().unwrap().calls;
+    assert_eq!(calls[4..7], ["PUT /points"; 3]);
+    assert_eq!(calls[7], "POST /points/scroll");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! R2: the URLs of live entries answer. The gate runs it only when a flag allows the network.
 
 use std::collections::HashMap;
-use std::fmt::Display;
 
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
@@ -75,7 +74,7 @@ fn is_meant_for_the_web(url: &str) -> bool {
 fn judge(
     entry: &Entry,
     url: &Spanned<&str>,
-    answer: &Result<u16, impl Display>,
+    answer: &Result<u16, http::Failure>,
 ) -> Option<Finding> {
     let finding = match answer {
         Ok(..400) => return None,
@@ -89,9 +88,9 @@ fn judge(
         Ok(status) => warning(entry, url, &format!("answers HTTP {status}"))
             .kind(FindingKind::Broken)
             .help("correct the URL, or remove it"),
-        Err(cause) => warning(entry, url, &format!("cannot be reached: {cause}"))
+        Err(failure) => warning(entry, url, &format!("cannot be reached: {failure}"))
             .kind(FindingKind::Unreachable)
-            .help("check the URL and the network"),
+            .help(failure.step_or("check the URL and the network")),
     };
     Some(finding)
 }

@@ -201,6 +201,7 @@ pub(super) struct QueryRequest<'a> {
     pub using: &'static str,
     pub filter: Filter<'a>,
     pub limit: usize,
+    pub offset: usize,
     pub with_payload: bool,
 }
 
