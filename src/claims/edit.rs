@@ -73,6 +73,11 @@ pub fn edit(
     Ok(editor.done)
 }
 
+/// OpenWiki's record that it verified a page is about the sidecar as OpenWiki left it.
+fn forget_verification(sidecar: &mut Sidecar) {
+    sidecar.others.shift_remove("verification");
+}
+
 impl<'a> Editor<'a> {
     fn new(scope: &'a Scope<'a>, history: &'a History<'a>, loaded: &'a [LoadedSidecar]) -> Self {
         let mut addresses = Vec::new();
@@ -191,15 +196,12 @@ impl<'a> Editor<'a> {
         let only_retracts = operations
             .iter()
             .all(|operation| matches!(operation, Operation::Retract { .. }));
+        let before = sidecar.clone();
         let mut draft = PageDraft::new(&page, std::mem::take(&mut sidecar.claims));
         for operation in operations {
             self.done.push(draft.perform(operation, &mut self.stamper)?);
         }
         sidecar.claims = draft.into_claims();
-        if sidecar.claims.is_empty() {
-            // OpenWiki's record of having verified the claims must not outlive them.
-            sidecar.others.shift_remove("verification");
-        }
 
         let content = self.page_content(&page);
         // OpenWiki wants a sidecar for each of its pages, even an empty one.
@@ -209,6 +211,9 @@ impl<'a> Editor<'a> {
             // The claims of a page that is gone can still be retracted.
             Err(_) if only_retracts => {}
             Err(error) => return Err(error),
+        }
+        if sidecar != before {
+            forget_verification(&mut sidecar);
         }
         self.edited.insert(page, (!is_spent).then_some(sidecar));
         Ok(())
@@ -243,6 +248,7 @@ impl<'a> Editor<'a> {
             page: new.clone(),
             claim: claim.clone(),
         }));
+        forget_verification(&mut moving);
         self.edited.insert(old.clone(), None);
         self.edited.insert(new.clone(), Some(moving));
         Ok(())

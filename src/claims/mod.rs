@@ -12,6 +12,7 @@ mod findings;
 mod loaded;
 mod missing_history;
 mod openwiki;
+mod openwiki_ignore;
 pub mod operation;
 mod page_findings;
 mod preflight;

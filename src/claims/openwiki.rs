@@ -3,31 +3,28 @@
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::openwiki_ignore::IgnoreRules;
 use super::sidecar;
 use crate::core::path::RepoPath;
 use crate::core::text;
 use crate::core::wording::some_of;
 use crate::evidence::excerpt::{Dialect, Resource};
 use crate::repo::disk::ReadError;
-use crate::repo::snapshot::{Kind, Patterns, Snapshot};
+use crate::repo::snapshot::{Kind, Snapshot};
 
 const IGNORE_FILE: &str = ".openwikiignore";
 const MANIFEST: &str = "openwiki/.page-manifest.json";
 
 /// Reads resources, and refuses those that OpenWiki is told never to read.
 pub(super) struct ResourceReader {
-    ignored: Result<Patterns, ReadError>,
+    ignored: Result<IgnoreRules, ReadError>,
 }
 
 impl ResourceReader {
     pub fn new(snapshot: &Snapshot<'_>) -> Self {
         let ignored = match snapshot.read_through_links(&RepoPath::known(IGNORE_FILE)) {
-            Ok(bytes) => {
-                // OpenWiki's rules ignore case, and have no character classes.
-                let rules = text::decode(&bytes).to_lowercase().replace('[', "\\[");
-                Ok(Patterns::new(rules.lines()))
-            }
-            Err(cause) if cause.is_absent() => Ok(Patterns::default()),
+            Ok(bytes) => Ok(IgnoreRules::parse(&text::decode(&bytes))),
+            Err(cause) if cause.is_absent() => Ok(IgnoreRules::parse("")),
             Err(cause) => Err(cause),
         };
         Self { ignored }
@@ -35,15 +32,23 @@ impl ResourceReader {
 
     pub fn parse(&self, typed: &str, dialect: Dialect) -> Result<Resource, String> {
         let resource = Resource::parse(typed, dialect)?;
+        self.allow(&resource.path, dialect)?;
+        Ok(resource)
+    }
+
+    /// Whether a page of this dialect may cite the file, or why not.
+    pub fn allow(&self, path: &RepoPath, dialect: Dialect) -> Result<(), String> {
         if dialect == Dialect::Sot {
-            return Ok(resource);
+            return Ok(());
         }
-        match &self.ignored {
-            Err(cause) => Err(format!("`{IGNORE_FILE}` cannot be read: {cause}")),
-            Ok(rules) if rules.selects(&RepoPath::known(&resource.path.to_lowercase())) => {
-                Err(format!("`{IGNORE_FILE}` puts it out of bounds"))
-            }
-            Ok(_) => Ok(resource),
+        let rules = (self.ignored.as_ref())
+            .map_err(|cause| format!("`{IGNORE_FILE}` cannot be read: {cause}"))?;
+        match rules.line_that_ignores(path) {
+            Some(line) => Err(format!(
+                "line {line} of `{IGNORE_FILE}` puts it out of bounds, and OpenWiki stops at a \
+                 claim on such a file"
+            )),
+            None => Ok(()),
         }
     }
 }

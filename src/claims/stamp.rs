@@ -95,13 +95,14 @@ impl<'a> Stamper<'a> {
         let mut stamped = Vec::new();
         let mut cited = HashSet::default();
         for spelling in typed {
-            let resource = self.reader.parse(spelling, dialect).map_err(|why| {
+            let resource = Resource::parse(spelling, dialect).map_err(|why| {
                 Error::new(
                     ErrorCode::InvalidClaim,
                     format!("`{spelling}` is refused: {why}"),
                     "cite repo://PATH, with #L10-L20 for lines",
                 )
             })?;
+            self.refuse_if_ignored(&resource, dialect)?;
             let evidence = match stored_as(stored, &resource) {
                 Some(earlier) => self.follow(earlier, resource, dialect)?,
                 None => self.stamp(&resource, dialect)?,
@@ -116,6 +117,16 @@ impl<'a> Stamper<'a> {
             stamped.push(evidence);
         }
         Ok(stamped)
+    }
+
+    fn refuse_if_ignored(&self, resource: &Resource, dialect: Dialect) -> Result<()> {
+        self.reader.allow(&resource.path, dialect).map_err(|why| {
+            Error::new(
+                ErrorCode::InvalidClaim,
+                format!("`{resource}` is refused: {why}"),
+                "cite another file, retract the claim, or change `.openwikiignore`",
+            )
+        })
     }
 
     fn follow(
@@ -146,7 +157,10 @@ impl<'a> Stamper<'a> {
             Some(Anchor::Lines(_)) => found.lines.map(Anchor::Lines),
             other => other,
         };
-        let mut evidence = self.stamp(&Resource { path, anchor }, dialect)?;
+        let followed = Resource { path, anchor };
+        // A file may have been renamed to where OpenWiki must not look.
+        self.refuse_if_ignored(&followed, dialect)?;
+        let mut evidence = self.stamp(&followed, dialect)?;
         evidence.others = earlier.others.clone();
         if dialect == Dialect::Sot {
             let spellings = std::iter::once(&earlier.resource).chain(&earlier.formerly);

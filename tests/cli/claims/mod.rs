@@ -3,6 +3,7 @@
 mod editing;
 mod following;
 mod gate;
+mod openwiki;
 mod parts;
 mod renames;
 mod settings;
