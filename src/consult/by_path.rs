@@ -122,9 +122,15 @@ impl<'p, 'r> Lookup<'p, 'r> {
     fn answer(&self, path: RepoPath) -> PathAnswer<'r> {
         let entries = self.entries_covering(&path);
         let mut fallback = None;
+        let mut unread = self.unread.clone();
         if entries.is_empty() {
             fallback = self.owners_by_rule(&path);
-            fallback = fallback.or_else(|| self.top_committers(&path));
+        }
+        if entries.is_empty() && fallback.is_none() {
+            match self.project.require_trust() {
+                Ok(()) => fallback = self.top_committers(&path),
+                Err(refusal) => unread.push(Unread::new(".git", refusal)),
+            }
         }
         PathAnswer {
             exists: self.project.has(&path),
@@ -133,7 +139,7 @@ impl<'p, 'r> Lookup<'p, 'r> {
             narrower_rules: self.narrower_rules(&path),
             docs: doc_drift::docs_covering(self.project, self.registry, &path),
             claims: self.claims_resting_on(&path),
-            unread: self.unread.clone(),
+            unread,
             path,
         }
     }

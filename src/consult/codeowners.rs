@@ -113,6 +113,9 @@ impl Destination {
         let mut answer = self.answer(project, kind, generated);
         if self.exists {
             answer.warnings.extend(redirection_warning(&self.file));
+        } else if let Err(refusal) = project.require_trust() {
+            let warning = format!("the forge was chosen without a look at the remote: {refusal}");
+            answer.warnings.push(warning);
         }
         answer
     }

@@ -27,7 +27,7 @@ pub fn status(project: &Project) -> Result<Installation> {
     let git = project.require_git("the pre-commit hook")?;
     let mut hook = Installation {
         name: NAME,
-        file: git.hooks_folder().join(NAME),
+        file: git.hooks_folder()?.join(NAME),
         status: HookStatus::Foreign,
         changed: false,
         advice: None,

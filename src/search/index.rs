@@ -43,6 +43,8 @@ pub fn reindex(
     id: &str,
     model: Option<&ModelFiles>,
 ) -> Result<String> {
+    // The project's id may have been meant to come from its remote.
+    project.require_trust()?;
     let (entries, warning) = context::entries_on_disk(project, registry);
     if let Some(warning) = warning {
         log::debug!("index: {warning}");

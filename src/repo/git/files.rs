@@ -56,7 +56,7 @@ impl Git {
         arguments.extend(options.iter().map(OsString::from));
         arguments.extend(["--".into(), disk::os_name(path)]);
         self.run(&arguments)
-            .map_err(|error| ReadError::Failed(error.message))
+            .map_err(|error| ReadError::Failed(error.to_string()))
     }
 
     /// Those of `paths` that Git LFS stores.

@@ -10,6 +10,7 @@ use chrono::{DateTime, NaiveDate};
 use super::{Git, ObjectId, records};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::{RepoPath, name_from_bytes};
+use crate::repo::progress::Progress;
 use crate::repo::{disk, process};
 
 /// How far back, and for how long, authorship is read.
@@ -72,6 +73,7 @@ impl Git {
 
     /// Where the current branch left `revision`.
     pub fn merge_base(&self, revision: &str) -> Result<String> {
+        self.require_trust()?;
         let Some(commit) = self.commit(revision) else {
             return Err(self.no_merge_base(format!("git knows no commit named `{revision}`")));
         };
@@ -136,8 +138,7 @@ impl Git {
 
     /// The latest commit that deleted `path`, even on a merged branch that left no other trace.
     pub fn deletion_of(&self, tip: &str, path: &str) -> Option<String> {
-        let options =
-            "log -1 --full-history --no-renames --no-follow --diff-filter=D -s --format=%H";
+        let options = "log -1 --full-history --no-renames --diff-filter=D -s --format=%H";
         let mut arguments: Vec<OsString> = options.split(' ').map(OsString::from).collect();
         arguments.extend([tip.into(), "--".into(), disk::os_name(path)]);
         // With no answer the file counts as missing, which is reported.
@@ -169,6 +170,7 @@ impl Git {
 
     /// Recent commits with their paths, from one pass that is bounded in length and time.
     pub fn recent_changes(&self, below: &RepoPath, most: usize) -> Vec<AuthoredChange> {
+        let _progress = Progress::waiting("reading commits");
         let mut command = self.command();
         command.args([
             "log",
@@ -176,13 +178,7 @@ impl Git {
             "--no-merges",
             "--no-renames",
         ]);
-        command.args([
-            "--no-follow",
-            "--no-color",
-            "-z",
-            "--name-only",
-            "--relative",
-        ]);
+        command.args(["-z", "--name-only", "--relative"]);
         command.args(["--format=%x01%aN%x01%aE", "HEAD", "--"]);
         if !below.is_root() {
             command.arg(disk::os_name(below));

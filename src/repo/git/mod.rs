@@ -5,12 +5,14 @@
 //! tree, so no filter, hook or monitor that the repository configures is ever started, and nothing
 //! is fetched.
 //!
-//! `repository` runs git. `files` and `log` ask it about files and about commits.
+//! `repository` runs git. `files` and `log` ask it about files and about commits. `ownership`
+//! finds out whether it refuses the repository.
 
 mod cat_file;
 mod files;
 mod log;
 mod object_id;
+mod ownership;
 mod repository;
 
 pub use self::log::{AUTHORSHIP_COMMITS, AuthoredChange, Commit};

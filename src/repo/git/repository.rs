@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cat_file::CatFile;
 use crate::core::error::{Error, ErrorCode, Result};
@@ -15,7 +15,8 @@ use crate::repo::process::LoggedCommand;
 
 /// Set by git around a hook, and wrong from any other folder. `GIT_INDEX_FILE` is not among them:
 /// it stays right.
-pub(in crate::repo) const MISLEADING_VARIABLES: [&str; 7] = [
+pub(in crate::repo) const MISLEADING_VARIABLES: [&str; 8] = [
+    "GIT_CONFIG",
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
@@ -23,6 +24,28 @@ pub(in crate::repo) const MISLEADING_VARIABLES: [&str; 7] = [
     "GIT_GLOB_PATHSPECS",
     "GIT_NOGLOB_PATHSPECS",
     "GIT_ICASE_PATHSPECS",
+];
+/// Given to every call, so that no setting of the user's changes an answer or starts a program.
+/// Notes and `grep.*` need none: `--format` leaves notes out, and nothing is searched with git.
+const FIXED_SETTINGS: [&str; 17] = [
+    "color.diff=false",
+    "color.ui=false",
+    "core.fsmonitor=false",
+    "diff.ignoreSubmodules=none",
+    // Git for Windows knows this name too.
+    "diff.orderFile=/dev/null",
+    "diff.relative=false",
+    "diff.renames=false",
+    "format.pretty=medium",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.date=default",
+    "log.decorate=false",
+    "log.diffMerges=separate",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "mailmap.blob=",
+    "mailmap.file=",
 ];
 const MAX_POINTER_BYTES: u64 = 1 << 16;
 
@@ -33,6 +56,8 @@ pub struct Git {
     folder: PathBuf,
     /// Not the repository whose hook may have started this process.
     pub(in crate::repo) is_other: bool,
+    /// Whether git is willing to work here, once that has been asked.
+    pub(super) trust: OnceLock<Result<()>>,
     /// There are as many as there were threads that read blobs at one time.
     idle_readers: Mutex<Vec<CatFile>>,
 }
@@ -50,6 +75,7 @@ impl Git {
             prefix: disk::within(top, folder)?,
             folder: folder.to_owned(),
             is_other: false,
+            trust: OnceLock::new(),
             idle_readers: Mutex::default(),
         })
     }
@@ -75,9 +101,15 @@ impl Git {
         }
     }
 
-    pub fn hooks_folder(&self) -> PathBuf {
-        self.config_path("core.hooksPath")
-            .unwrap_or_else(|| self.common_folder().join("hooks"))
+    /// Where git looks for hooks. It is an error if its settings cannot be read: a guess could
+    /// install a hook that never runs.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        self.require_trust()?;
+        let setting = self.run(&["config", "--path", "--default=", "--get", "core.hooksPath"])?;
+        Ok(match name_from_bytes(&setting).trim_end() {
+            "" => self.common_folder().join("hooks"),
+            path => disk::join(&self.top, path),
+        })
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -106,12 +138,14 @@ impl Git {
     /// Git, set up to start no other program, write nothing and fetch nothing.
     pub(in crate::repo) fn command(&self) -> LoggedCommand {
         let mut command = Command::new("git");
-        command
-            .current_dir(&self.folder)
-            .args(["--no-pager", "--literal-pathspecs", "--no-replace-objects"])
-            .args(["-c", "core.fsmonitor=false"])
-            .args(["-c", "log.showSignature=false"])
-            .args(["-c", "mailmap.file="]);
+        command.current_dir(&self.folder).args([
+            "--no-pager",
+            "--literal-pathspecs",
+            "--no-replace-objects",
+        ]);
+        for setting in FIXED_SETTINGS {
+            command.args(["-c", setting]);
+        }
         for name in MISLEADING_VARIABLES {
             command.env_remove(name);
         }
@@ -151,8 +185,12 @@ impl Git {
             command.ended(output.status);
             return Ok(output.stdout);
         }
-        let complaint = text::one_line(&String::from_utf8_lossy(&output.stderr), 400);
+        let printed = String::from_utf8_lossy(&output.stderr);
+        let complaint = text::one_line(&printed, 400);
         command.ended(format!("{} {complaint}", output.status).trim_end());
+        if let Some(refusal) = self.refusal_in(&printed) {
+            return Err(refusal);
+        }
         Err(Error::new(
             ErrorCode::Git,
             format!("git failed: {complaint}"),

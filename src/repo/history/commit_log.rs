@@ -53,7 +53,7 @@ impl CommitLog {
         let mut command = git.command();
         command.args(["log", "-z", "--format=%x01%H", "--name-only", "--relative"]);
         // `-c` lists what a merge changed by itself, such as a record with a resolved conflict.
-        command.args(["-c", "--root", "--no-renames", "--no-follow", "--no-color"]);
+        command.args(["-c", "--no-renames"]);
         command.args(["--ignore-missing", tip]);
         if depth == Depth::Recent {
             command.arg(format!("^{tip}~{RECENT_COMMITS}"));

@@ -70,16 +70,8 @@ impl<'g> Timeline<'g> {
     /// `None` if git cannot list it all, as in a clone that was made without trees.
     pub fn up_to(git: &'g Git, tip: &str) -> Option<Self> {
         let mut command = git.command();
-        command.args([
-            "-c",
-            "log.diffMerges=separate",
-            "log",
-            "--first-parent",
-            "-m",
-        ]);
-        command.args(["--raw", "--root", "-z", "--no-abbrev", "--format=%x01%H"]);
-        command.args(["--no-renames", "--no-follow", "--no-color", "--relative"]);
-        command.args(["--encoding=UTF-8", tip, "--"]);
+        command.args(["log", "--first-parent", "-m", "--no-renames", "--relative"]);
+        command.args(["--raw", "-z", "--no-abbrev", "--format=%x01%H", tip, "--"]);
         command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -149,7 +149,13 @@ impl Project {
             .unwrap_or_default()
     }
 
+    /// It is an error if the project is in a repository that git refuses to read.
+    pub fn require_trust(&self) -> Result<()> {
+        self.git.as_ref().map_or(Ok(()), Git::require_trust)
+    }
+
     pub fn require_git(&self, purpose: &str) -> Result<&Git> {
+        self.require_trust()?;
         self.git.as_ref().ok_or_else(|| {
             let root = self.root.display();
             let message = format!("{purpose} needs a git repository, and {root} is not in one");

@@ -15,6 +15,7 @@ use crate::core::memo::Memo;
 use crate::core::path::{RepoPath, slice_below};
 use crate::repo::clock;
 use crate::repo::disk::{self, MAX_BYTES, ReadError};
+use crate::repo::progress::Progress;
 use crate::repo::project::Project;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +53,9 @@ impl<'p> Snapshot<'p> {
         exclude: &Patterns,
         budget: &Budget,
     ) -> Result<Self> {
+        // The listing may come from a cache, and history is asked for only later.
+        project.require_trust()?;
+        let _progress = Progress::waiting("listing files");
         let mut snapshot = Self::empty(project, view);
         // The cache that hashing will want is loaded while the files are being listed.
         let (files, ()) = rayon::join(|| snapshot.list(exclude, budget), || snapshot.load_cache());
