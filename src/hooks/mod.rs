@@ -4,6 +4,7 @@
 //! its settings (`settings`) that call `sot hooks run` (`run`). What differs between agents is in
 //! `host`, and what they send is in `payload`.
 
+mod command;
 pub mod host;
 pub mod installation;
 mod payload;

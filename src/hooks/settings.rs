@@ -1,4 +1,4 @@
-//! Adds and removes `sot`'s two hooks in an agent's settings.
+//! Adds, upgrades and removes `sot`'s two hooks in an agent's settings.
 //!
 //! People write these files by hand, so an edit keeps their comments, layout, line ends and
 //! encoding. Settings that are not in the expected shape are left alone, with an error.
@@ -11,6 +11,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::command;
 use super::host::Host;
 use super::installation::{HookStatus, Installation};
 use crate::core::error::{Error, ErrorCode, Result};
@@ -22,10 +23,15 @@ use crate::repo::write::{Destination, Writer};
 use crate::syntax::json_edit::JsonText;
 
 const HOOKS: &str = "hooks";
+const COMMAND: &str = "command";
 
 const HAS_COMMENTS: &str =
     "this agent may ignore a file that has comments; check that it lists the hooks";
-const NEEDS_TRUST: &str = "Codex runs a new hook only after you trust it in /hooks";
+const NEEDS_TRUST: &str = "Codex runs a new or changed hook only after you trust it in /hooks";
+const IS_FIRST_FORM: &str = "these hooks have an old form, which fails for a teammate who has no \
+    sot; run `sot hooks install` for this agent to upgrade them";
+const MAY_FAIL: &str =
+    "an edited hook may fail for a teammate who has no sot; end its command with `; exit 0`";
 
 pub fn status(project: &Project, host: Host) -> Result<Installation> {
     Settings::read(project, host)?.installation(project)
@@ -90,8 +96,8 @@ impl Template {
 struct OwnHook {
     /// What to remove with it: the hook, or its whole group if it is alone in one.
     path: Vec<String>,
-    /// Its command also runs something else, which removing it would take away.
-    is_shared: bool,
+    command: String,
+    command_path: Vec<String>,
 }
 
 struct Settings {
@@ -162,25 +168,38 @@ impl Settings {
 
     fn installation(&self, project: &Project) -> Result<Installation> {
         let mut hooked_events = 0;
+        let mut hooks = Vec::new();
         for event in &self.events {
-            if !self.own_hooks(event)?.is_empty() {
+            let of_event = self.own_hooks(event)?;
+            if !of_event.is_empty() {
                 hooked_events += 1;
             }
+            hooks.extend(of_event);
         }
         let status = match hooked_events {
             0 => HookStatus::Absent,
             number if number < self.events.len() => HookStatus::Partial,
             _ => HookStatus::Installed,
         };
-        let may_be_ignored =
-            hooked_events > 0 && !self.host.allows_comments() && self.text.has_comments();
         Ok(Installation {
             name: self.host.name(),
             file: disk::join(&project.root, &self.path),
             status,
             changed: false,
-            advice: may_be_ignored.then_some(HAS_COMMENTS),
+            advice: self.advice(&hooks),
         })
+    }
+
+    /// The most pressing thing to say about these hooks.
+    fn advice(&self, hooks: &[OwnHook]) -> Option<&'static str> {
+        let commands = || hooks.iter().map(|hook| hook.command.as_str());
+        if commands().any(|line| command::is_first_form(line, self.host)) {
+            return Some(IS_FIRST_FORM);
+        }
+        if !hooks.is_empty() && !self.host.allows_comments() && self.text.has_comments() {
+            return Some(HAS_COMMENTS);
+        }
+        commands().any(command::may_fail).then_some(MAY_FAIL)
     }
 
     fn own_hooks(&self, event: &str) -> Result<Vec<OwnHook>> {
@@ -195,16 +214,26 @@ impl Settings {
                 None => std::slice::from_ref(item),
             };
             for (hook_index, hook) in group.iter().enumerate() {
-                let command = hook["command"].as_str();
-                let Some(command) = command.filter(|command| runs_sot(command, self.host)) else {
+                let line = hook[COMMAND].as_str();
+                let Some(line) = line.filter(|line| command::runs_sot(line, self.host)) else {
                     continue;
                 };
-                let mut path = vec![HOOKS.to_owned(), event.to_owned(), item_index.to_string()];
-                if group.len() > 1 {
-                    path.extend([HOOKS.to_owned(), hook_index.to_string()]);
+                let item_path = vec![HOOKS.to_owned(), event.to_owned(), item_index.to_string()];
+                let mut hook_path = item_path.clone();
+                if item[HOOKS].is_array() {
+                    hook_path.extend([HOOKS.to_owned(), hook_index.to_string()]);
                 }
-                let is_shared = runs_something_else(command);
-                found.push(OwnHook { path, is_shared });
+                let mut command_path = hook_path.clone();
+                command_path.push(COMMAND.to_owned());
+                found.push(OwnHook {
+                    path: if group.len() > 1 {
+                        hook_path
+                    } else {
+                        item_path
+                    },
+                    command: line.to_owned(),
+                    command_path,
+                });
             }
         }
         Ok(found)
@@ -216,13 +245,29 @@ impl Settings {
             self.add_if_missing(&[], "version", version)?;
         }
         for (event, items) in &template.hooks {
-            if !self.own_hooks(event)?.is_empty() {
+            let present = self.own_hooks(event)?;
+            if !present.is_empty() {
+                self.upgrade(&present, &items[0])?;
                 continue;
             }
             self.add_if_missing(&[], HOOKS, &Json::Object(Map::new()))?;
             self.add_if_missing(&[HOOKS], event, &Json::Array(Vec::new()))?;
             for item in items.as_array().into_iter().flatten() {
                 self.append(&[HOOKS, event], None, item)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives hooks of the first form the command of the template's item. One that a person has
+    /// edited is theirs.
+    fn upgrade(&mut self, hooks: &[OwnHook], item: &Json) -> Result<()> {
+        let wanted = item.get(COMMAND).unwrap_or(&item[HOOKS][0][COMMAND]);
+        for hook in hooks {
+            if command::is_first_form(&hook.command, self.host) {
+                let path: Vec<&str> = hook.command_path.iter().map(String::as_str).collect();
+                let done = self.text.replace(&path, wanted);
+                done.ok_or_else(|| self.cannot_edit("uninstall the hooks, then install them"))?;
             }
         }
         Ok(())
@@ -246,9 +291,12 @@ impl Settings {
         Ok(())
     }
 
+    /// Removing a command that also runs something else would take that away.
     fn removable_hook(&self, event: &str) -> Result<Option<OwnHook>> {
         let hooks = self.own_hooks(event)?;
-        Ok(hooks.into_iter().find(|hook| !hook.is_shared))
+        Ok(hooks
+            .into_iter()
+            .find(|hook| !command::runs_something_else(&hook.command)))
     }
 
     fn add_if_missing(&mut self, parent: &[&str], key: &str, value: &Json) -> Result<()> {
@@ -267,20 +315,4 @@ impl Settings {
         let done = self.text.remove(path);
         done.ok_or_else(|| self.cannot_edit("remove the hooks by hand"))
     }
-}
-
-/// People may have given the program a path, or flags.
-fn runs_sot(command: &str, host: Host) -> bool {
-    let subcommand = format!(" hooks run {} ", host.name());
-    match command.split_once(&subcommand) {
-        Some((program, _)) => program.contains("sot"),
-        None => false,
-    }
-}
-
-fn runs_something_else(command: &str) -> bool {
-    // What is left of `&&`, `2>&1`, `|| true` and `|| exit 0` once the command is split.
-    const HARMLESS: [&str; 4] = ["", "1", "true", "exit 0"];
-    let mut steps = command.split(['&', ';', '|', '\n']).map(str::trim);
-    steps.any(|step| !step.contains("sot") && !HARMLESS.contains(&step))
 }

@@ -72,6 +72,16 @@ impl JsonText {
         })
     }
 
+    /// Puts `value`, on one line, in place of what is at `path`. `None` if there is nothing.
+    pub fn replace(&mut self, path: &[&str], value: &Json) -> Option<()> {
+        let root = self.parse().ok()?;
+        let old = find(&root, path)?;
+        let start = offset(&old);
+        let span = start..start + old.to_string().len();
+        self.0.replace_range(span, &value.to_string());
+        Some(())
+    }
+
     fn parse(&self) -> Result<CstRootNode, ParseError> {
         CstRootNode::parse(&self.0, &WITH_COMMENTS)
     }
