@@ -26,7 +26,11 @@ pub enum Reply {
     },
     #[serde(rename_all = "camelCase")]
     Stop {
-        system_message: String,
+        /// The user may see this. The model never does.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        system_message: Option<String>,
+        #[serde(flatten)]
+        follow_up: Option<FollowUp>,
     },
     CursorStart {
         additional_context: String,
@@ -42,6 +46,13 @@ pub enum Reply {
 pub struct StartContext {
     hook_event_name: &'static str,
     additional_context: String,
+}
+
+/// Refuses to let the turn end, which is the one way to reach the model then.
+#[derive(Serialize)]
+pub struct FollowUp {
+    decision: &'static str,
+    reason: String,
 }
 
 impl Host {
@@ -90,25 +101,40 @@ impl Host {
         }
     }
 
-    pub fn reply(self, event: Event, text: String) -> Reply {
-        match (self, event) {
-            (Self::Cursor, Event::Start) => Reply::CursorStart {
-                additional_context: text,
-            },
-            // Cursor has no other way to show anything at the end of a turn.
-            (Self::Cursor, Event::Stop) => Reply::CursorStop {
-                followup_message: text
-                    + "\nTell the user this. Do not confirm anything or edit the registry.",
-            },
-            (_, Event::Start) => Reply::Start {
-                hook_specific_output: StartContext {
-                    hook_event_name: "SessionStart",
-                    additional_context: text,
-                },
-            },
-            (_, Event::Stop) => Reply::Stop {
-                system_message: text,
+    /// Whether it can show the user something at the end of a turn, without starting another.
+    pub fn shows_messages(self) -> bool {
+        self != Self::Cursor
+    }
+
+    pub fn start_reply(self, context: String) -> Reply {
+        if self == Self::Cursor {
+            return Reply::CursorStart {
+                additional_context: context,
+            };
+        }
+        Reply::Start {
+            hook_specific_output: StartContext {
+                hook_event_name: "SessionStart",
+                additional_context: context,
             },
         }
+    }
+
+    /// Text for the model makes the agent continue. `None` if there is nothing that it can take.
+    pub fn stop_reply(self, for_model: Option<String>, for_user: Option<String>) -> Option<Reply> {
+        let decision = match self {
+            Self::Claude | Self::Codex => "block",
+            Self::Gemini => "deny",
+            Self::Cursor => {
+                return for_model.map(|followup_message| Reply::CursorStop { followup_message });
+            }
+        };
+        if for_model.is_none() && for_user.is_none() {
+            return None;
+        }
+        Some(Reply::Stop {
+            system_message: for_user,
+            follow_up: for_model.map(|reason| FollowUp { decision, reason }),
+        })
     }
 }

@@ -9,16 +9,29 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
+use super::host::Event;
 use super::timeout::within;
 
 /// A host may leave the pipe open and send nothing.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
+/// Where in a session a hook is called.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moment {
+    SessionStart,
+    /// The host has shortened the conversation, perhaps in the middle of a turn.
+    Compaction,
+    TurnEnd,
+    /// The end of a turn that a stop hook started.
+    FollowUpEnd,
+}
+
 #[derive(Default)]
 pub struct Payload {
     pub is_from_cursor: bool,
     /// This turn was itself started by a stop hook.
-    pub is_follow_up: bool,
+    is_follow_up: bool,
+    is_compaction: bool,
     /// Cursor says that the turn was aborted or failed.
     pub was_cut_short: bool,
     /// Where the agent works: its working directory, then the roots of its workspace.
@@ -37,6 +50,15 @@ impl Payload {
         Self::of(&json)
     }
 
+    pub fn moment(&self, event: Event) -> Moment {
+        match event {
+            Event::Start if self.is_compaction => Moment::Compaction,
+            Event::Start => Moment::SessionStart,
+            Event::Stop if self.is_follow_up => Moment::FollowUpEnd,
+            Event::Stop => Moment::TurnEnd,
+        }
+    }
+
     fn of(json: &Json) -> Self {
         let mut folders = vec![&json["cwd"]];
         if let Some(roots) = json["workspace_roots"].as_array() {
@@ -48,6 +70,7 @@ impl Payload {
         Self {
             is_from_cursor: json.get("cursor_version").is_some(),
             is_follow_up: json["stop_hook_active"] == true || loops > 0,
+            is_compaction: json["source"] == "compact",
             was_cut_short: status.is_some_and(|status| status != "completed"),
             folders: folders.map(str::to_owned).collect(),
         }

@@ -1,14 +1,15 @@
 //! The references that an agent's turn broke.
 //!
-//! Each hook notes the commit and the time. The next one checks, against that commit, only the
-//! pages that the files touched since then can have made wrong.
+//! The start of a session and the end of each turn note the commit and the time. The next hook
+//! checks, against that commit, only the pages that the files touched since then can have made
+//! wrong.
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::host::Event;
+use super::payload::Moment;
 use crate::core::check::Group;
 use crate::core::error::{ErrorCode, Result};
 use crate::core::finding::Finding;
@@ -33,14 +34,32 @@ struct Look {
     time: i64,
     /// A hash of the names of all files, since a deleted one leaves no time behind.
     listing: String,
-    /// The pages and references that have been told, and were still wrong when last checked.
-    told: BTreeSet<(String, String)>,
+    unresolved: Unresolved,
 }
 
-/// Those that were not told before.
-pub(super) fn broken_in_turn(project: &Project, event: Event) -> Result<Vec<Finding>> {
+/// What the last check that found something had looked at. The next one looks there too, or it
+/// could not tell a reference that was mended from one whose cause it did not see.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Unresolved {
+    pages: BTreeSet<String>,
+    changed_files: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub(super) struct CheckedTurn {
+    /// The pages that were checked.
+    pub pages: Vec<RepoPath>,
+    pub findings: Vec<Finding>,
+    /// HEAD went to another line of history, so the differences are not the agent's doing.
+    pub switched_history: bool,
+}
+
+pub(super) fn broken_in_turn(project: &Project, moment: Moment) -> Result<CheckedTurn> {
+    if moment == Moment::Compaction {
+        return Ok(CheckedTurn::default());
+    }
     let Some(commit) = project.git.as_ref().and_then(|git| git.commit("HEAD")) else {
-        return Ok(Vec::new());
+        return Ok(CheckedTurn::default());
     };
     let state = project.state.part("hooks");
     let time = clock::nanos() - CLOCK_SLACK;
@@ -54,29 +73,27 @@ pub(super) fn broken_in_turn(project: &Project, event: Event) -> Result<Vec<Find
         commit,
         time,
         listing: Hash::of(names.join("\0")).to_string(),
-        told: last.told.clone(),
+        unresolved: last.unresolved.clone(),
     };
-    // It is stored first, so that a check which runs out of time is not tried after every turn.
-    // Should storing fail, the same things are only said again.
-    let _ = state.store(LAST_LOOK, &look, Durability::Cache);
-    if event == Event::Start {
-        return Ok(Vec::new());
-    }
-
-    let (pages, mut findings) = check(&now, &last, &look)?;
-    look.told
-        .retain(|(page, _)| !pages.contains(&RepoPath::known(page)));
-    look.told
-        .extend(findings.iter().filter_map(page_and_reference));
-    if look.told != last.told {
+    // Nothing is said after a follow-up, so the next turn has to find what that one broke.
+    let moves_on = moment != Moment::FollowUpEnd;
+    if moves_on {
+        // It is stored first, so that a check which runs out of time is not tried after every
+        // turn. Should storing fail, the same files are only checked again.
         let _ = state.store(LAST_LOOK, &look, Durability::Cache);
     }
-    findings.retain(|own| page_and_reference(own).is_some_and(|key| !last.told.contains(&key)));
-    Ok(findings)
+    if moment == Moment::SessionStart {
+        return Ok(CheckedTurn::default());
+    }
+    let turn = check(&now, &last, &mut look)?;
+    if moves_on && look.unresolved != last.unresolved {
+        let _ = state.store(LAST_LOOK, &look, Durability::Cache);
+    }
+    Ok(turn)
 }
 
-/// The pages that were checked, and what is wrong on them.
-fn check(now: &Snapshot<'_>, last: &Look, look: &Look) -> Result<(Vec<RepoPath>, Vec<Finding>)> {
+/// Also notes in `look` what is left unresolved.
+fn check(now: &Snapshot<'_>, last: &Look, look: &mut Look) -> Result<CheckedTurn> {
     let touched = now
         .files()
         .par_iter()
@@ -84,15 +101,18 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &Look) -> Result<(Vec<RepoPath>,
     let mut changed: BTreeSet<RepoPath> = touched.map(|file| file.path.clone()).collect();
     let has_same_names = look.listing == last.listing;
     if changed.is_empty() && has_same_names {
-        return Ok(Default::default());
+        return Ok(CheckedTurn::default());
     }
-    // After a switch to another line of history, the differences are not the agent's doing.
     let git = now.project.require_git("history")?;
     if last.commit != look.commit
         && git.merge_base(&last.commit).ok().as_ref() != Some(&last.commit)
     {
-        return Ok(Default::default());
+        return Ok(CheckedTurn {
+            switched_history: true,
+            ..CheckedTurn::default()
+        });
     }
+    changed.extend(paths_of(&last.unresolved.changed_files));
     let wanted = match has_same_names {
         true => picked(changed.iter().cloned().collect()),
         false => Vec::new(),
@@ -100,32 +120,56 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &Look) -> Result<(Vec<RepoPath>,
     let then = Snapshot::part_of_commit(now.project, &last.commit, &wanted)?;
     let old_names = then.files().iter().map(|file| &file.path);
     changed.extend(old_names.filter(|path| now.file(path).is_none()).cloned());
-    let pages = turn::pages_at_risk(&then, now, &changed);
-    if pages.is_empty() {
-        return Ok(Default::default());
-    }
+    let mut pages = turn::pages_at_risk(&then, now, &changed);
+    pages.extend(paths_of(&last.unresolved.pages));
+    pages.sort();
+    pages.dedup();
 
+    let findings = verify(now, &last.commit, &pages, &changed)?;
+    look.unresolved = Unresolved::default();
+    if !findings.is_empty() {
+        look.unresolved.pages = findings.iter().map(|own| own.subject.clone()).collect();
+        look.unresolved.changed_files = changed.iter().map(RepoPath::to_string).collect();
+    }
+    Ok(CheckedTurn {
+        pages,
+        findings,
+        switched_history: false,
+    })
+}
+
+/// What the `changed` files made wrong on these pages since `commit`.
+fn verify(
+    now: &Snapshot<'_>,
+    commit: &str,
+    pages: &[RepoPath],
+    changed: &BTreeSet<RepoPath>,
+) -> Result<Vec<Finding>> {
+    let mut pages = pages.to_vec();
+    pages.retain(|page| now.file(page).is_some());
+    if pages.is_empty() {
+        return Ok(Vec::new());
+    }
     let options = gate::Options {
         gate: GateOptions {
-            since: Some(last.commit.clone()),
+            since: Some(commit.to_owned()),
             ..GateOptions::default()
         },
         documents: documents::Options {
-            paths: pages.clone(),
-            changed: Some(changed),
+            paths: pages,
+            changed: Some(changed.clone()),
             ..documents::Options::default()
         },
         ..gate::Options::default()
     };
     match gate::verify(now.project, Group::References, &options) {
-        Ok(verdict) => Ok((pages, verdict.findings)),
+        Ok(verdict) => Ok(verdict.findings),
         // The pages are all excluded.
-        Err(error) if error.code == ErrorCode::NoDocuments => Ok(Default::default()),
+        Err(error) if error.code == ErrorCode::NoDocuments => Ok(Vec::new()),
         Err(error) => Err(error),
     }
 }
 
-fn page_and_reference(finding: &Finding) -> Option<(String, String)> {
-    let reference = finding.reference.as_ref()?;
-    Some((finding.subject.clone(), reference.spelling.clone()))
+fn paths_of(names: &BTreeSet<String>) -> impl Iterator<Item = RepoPath> {
+    names.iter().map(|name| RepoPath::known(name))
 }

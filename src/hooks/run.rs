@@ -1,33 +1,31 @@
 //! What an agent's hook does: a shadow pass, told as a briefing at the start and as news at the
 //! end of each turn, together with the references that the turn broke.
 //!
-//! The agent waits for it, and may take another turn for whatever it says. So a hook answers within
-//! a time limit, tells each thing once, and says nothing after a turn that it caused itself.
+//! The agent waits for it, and takes another turn for whatever its model is told at the end of one.
+//! So a hook answers within a time limit, follows up only on what the turn broke, and says nothing
+//! after a turn that it caused itself.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Instant;
 
 use super::host::{Event, Host, Reply};
 use super::installation::HookStatus;
-use super::payload::Payload;
+use super::ledger::Ledger;
+use super::payload::{Moment, Payload};
+use super::references::{self, CheckedTurn};
+use super::settings;
 use super::timeout::within;
-use super::{references, settings};
 use crate::consult::Overview;
 use crate::core::error::{Error, ErrorCode, Result};
-use crate::core::finding::Finding;
 use crate::core::hash::Hash;
 use crate::output::agent::{self, Item};
 use crate::propose::{self, Options, Proposals, Search};
 use crate::registry::workspace;
 use crate::repo::disk::ReadError;
 use crate::repo::project::Project;
-use crate::repo::write::Durability;
 use crate::repo::{clock, env};
 
-/// The file of local state that holds the key of each item that has been told.
-const TOLD: &str = "told";
 const DEFAULT_MAX_SECONDS: f64 = 8.0;
 /// Scanning stops this far into the time limit, to leave time for saving and answering.
 const SCANNING_SHARE: f64 = 0.7;
@@ -45,9 +43,6 @@ pub fn run(called_as: Host, event: Event, registry: Option<PathBuf>) -> Option<R
     } else {
         called_as
     };
-    if event == Event::Stop && payload.is_follow_up {
-        return stay_silent("a stop hook started this turn");
-    }
     if event == Event::Stop && host == Host::Cursor && payload.was_cut_short {
         return stay_silent("the turn was not completed");
     }
@@ -66,17 +61,74 @@ pub fn run(called_as: Host, event: Event, registry: Option<PathBuf>) -> Option<R
     // A registry that is there and cannot be read is reported by the pass.
     let has_registry = !matches!(project.read_registry(), Err(ReadError::Missing));
 
-    let (pass, broken) = thread::scope(|threads| {
-        let broken = threads.spawn(|| broken_references(whereabouts.clone(), event, started));
-        let pass = has_registry.then(|| shadow_pass(whereabouts.clone(), event, started));
-        (pass, broken.join().unwrap_or_else(|_| Ok(Vec::new())))
-    });
-    let text = match (event, &pass) {
-        (Event::Start, None) => return stay_silent("there is no registry"),
-        (Event::Start, Some(pass)) => briefing(&project, pass, host),
-        (Event::Stop, _) => news(&project, pass.as_ref(), &broken, host),
+    let moment = match payload.moment(event) {
+        Moment::TurnEnd if !Ledger::load(&project).allows_follow_up() => Moment::FollowUpEnd,
+        moment => moment,
     };
-    Some(host.reply(event, text?))
+
+    let checks = thread::scope(|threads| {
+        let turn = threads.spawn(|| broken_references(whereabouts.clone(), moment, started));
+        Checks {
+            pass: has_registry.then(|| shadow_pass(whereabouts.clone(), moment, started)),
+            turn: turn.join().unwrap_or_else(|_| Ok(CheckedTurn::default())),
+        }
+    });
+    match moment {
+        Moment::SessionStart | Moment::Compaction => start(&project, &checks, moment, host),
+        Moment::TurnEnd => end_turn(&project, &checks, host),
+        Moment::FollowUpEnd => end_follow_up(&project, &checks),
+    }
+}
+
+fn start(project: &Project, checks: &Checks, moment: Moment, host: Host) -> Option<Reply> {
+    let Some(pass) = &checks.pass else {
+        return stay_silent("there is no registry");
+    };
+    let open = checks.items(project);
+    if moment == Moment::SessionStart {
+        // If this is not stored, then neither is the end of the turn, which so starts no other.
+        let _ = Ledger::update(project, |ledger| {
+            ledger.forget_cleared(&open, |key| checks.looked_for(key));
+            ledger.inherit(&open);
+            ledger.end_follow_ups();
+        });
+    }
+    Some(host.start_reply(briefing(project, pass, &open, host)?))
+}
+
+fn end_turn(project: &Project, checks: &Checks, host: Host) -> Option<Reply> {
+    let open = checks.items(project);
+    let (mut news, stored) = Ledger::update(project, |ledger| {
+        ledger.forget_cleared(&open, |key| checks.looked_for(key));
+        if checks.turn.as_ref().is_ok_and(|turn| turn.switched_history) {
+            ledger.inherit(&open);
+        }
+        ledger.take_news(&open, host.shows_messages())
+    });
+    // A follow-up that is not remembered would be asked for again and again.
+    let unremembered = stored.err().map(|error| Item::of_unremembered(&error));
+    if let Some(item) = &unremembered
+        && !news.for_model.is_empty()
+    {
+        news.for_model.clear();
+        news.for_user.push(item);
+    }
+    let max_bytes = host.max_text_bytes();
+    host.stop_reply(
+        agent::follow_up(&news.for_model, max_bytes),
+        agent::news(&news.for_user, max_bytes),
+    )
+}
+
+/// Notes what the agent repaired. What it broke meanwhile is left for the end of the next turn.
+fn end_follow_up(project: &Project, checks: &Checks) -> Option<Reply> {
+    let open = checks.items(project);
+    // If this is not stored, the next hook does the same.
+    let _ = Ledger::update(project, |ledger| {
+        ledger.forget_cleared(&open, |key| checks.looked_for(key));
+        ledger.end_follow_ups();
+    });
+    stay_silent("a stop hook started this turn")
 }
 
 fn stay_silent(reason: &str) -> Option<Reply> {
@@ -116,14 +168,14 @@ fn agent_folder(payload: &Payload) -> PathBuf {
     PathBuf::from(named.as_deref().unwrap_or("."))
 }
 
-fn shadow_pass(whereabouts: Whereabouts, event: Event, started: Instant) -> Result<Proposals> {
+fn shadow_pass(whereabouts: Whereabouts, moment: Moment, started: Instant) -> Result<Proposals> {
     let limit = env::limit("HOOK_MAX_SECONDS", DEFAULT_MAX_SECONDS);
     let scanning_ends = started + clock::seconds(limit.value * SCANNING_SHARE);
     let options = Options {
         shadow: true,
-        search: match event {
-            Event::Start => Search::Never,
-            Event::Stop => Search::WhenDue,
+        search: match moment {
+            Moment::TurnEnd => Search::WhenDue,
+            Moment::SessionStart | Moment::Compaction | Moment::FollowUpEnd => Search::Never,
         },
         deadline: Some((scanning_ends, limit)),
         ..Options::default()
@@ -136,11 +188,11 @@ fn shadow_pass(whereabouts: Whereabouts, event: Event, started: Instant) -> Resu
 
 fn broken_references(
     whereabouts: Whereabouts,
-    event: Event,
+    moment: Moment,
     started: Instant,
-) -> Result<Vec<Finding>> {
+) -> Result<CheckedTurn> {
     in_time(started, "run `sot verify refs --since HEAD`", move || {
-        references::broken_in_turn(&whereabouts.project()?, event)
+        references::broken_in_turn(&whereabouts.project()?, moment)
     })
 }
 
@@ -157,21 +209,18 @@ fn in_time<T: Send + 'static>(
     })
 }
 
-fn items_of(pass: &Result<Proposals>) -> Vec<Item> {
-    match pass {
-        Ok(proposals) => Item::all(proposals),
-        Err(error) => vec![Item::of_error(error)],
-    }
-}
-
-fn briefing(project: &Project, pass: &Result<Proposals>, host: Host) -> Option<String> {
+fn briefing(
+    project: &Project,
+    pass: &Result<Proposals>,
+    open: &[Item],
+    host: Host,
+) -> Option<String> {
     let max_bytes = host.max_text_bytes();
     let registry = match workspace::require_registry(project) {
         Ok(registry) => registry,
-        Err(error) => return Some(agent::news(&[Item::of_error(&error)], max_bytes)),
+        Err(error) => return agent::news(&[&Item::of_error(&error)], max_bytes),
     };
-    let items = items_of(pass);
-    if registry.entries.is_empty() && items.is_empty() {
+    if registry.entries.is_empty() && open.is_empty() {
         return None;
     }
     let summary = match pass {
@@ -179,67 +228,56 @@ fn briefing(project: &Project, pass: &Result<Proposals>, host: Host) -> Option<S
         Err(_) => None,
     };
     let overview = Overview::new(project, &registry, summary);
-    Some(agent::briefing(&overview, &items, max_bytes))
+    Some(agent::briefing(&overview, open, max_bytes))
 }
 
-fn news(
-    project: &Project,
-    pass: Option<&Result<Proposals>>,
-    broken: &Result<Vec<Finding>>,
-    host: Host,
-) -> Option<String> {
-    let mut items = match (broken, pass) {
-        (Ok(findings), Some(Ok(proposals))) => Item::of_references(findings, &proposals.findings),
-        (Ok(findings), _) => Item::of_references(findings, &[]),
-        // What stopped one has stopped the other, and is told once.
-        (Err(_), Some(Err(_))) => Vec::new(),
-        (Err(error), _) => vec![Item::of_unchecked_references(error)],
-    };
-    items.extend(pass.into_iter().flat_map(|pass| take_untold(project, pass)));
-    if items.is_empty() {
-        return None;
-    }
-    // Cursor's only way to speak costs the agent a turn, which candidates alone are not worth.
-    if host == Host::Cursor && items.iter().all(|item| agent::is_from_discovery(&item.key)) {
-        return None;
-    }
-    Some(agent::news(&items, host.max_text_bytes()))
+/// The results of the two checks that a hook runs side by side.
+struct Checks {
+    /// `None` if there is no registry.
+    pass: Option<Result<Proposals>>,
+    turn: Result<CheckedTurn>,
 }
 
-/// The items that have not been told before, which count as told from now on. Something that was
-/// cleared and comes back is new again.
-fn take_untold(project: &Project, pass: &Result<Proposals>) -> Vec<Item> {
-    let mut items = items_of(pass);
-    for item in &mut items {
-        // Drift since a later confirmation is other drift. The pass itself reports a confirmation
-        // that cannot be read.
-        if let Some(path) = &item.confirmation
-            && let Ok(record) = project.read(path)
-        {
-            item.key += &Hash::of(&record).to_string();
+impl Checks {
+    /// Everything that is open, the most pressing first.
+    fn items(&self, project: &Project) -> Vec<Item> {
+        let mut items = match (&self.turn, &self.pass) {
+            (Ok(turn), Some(Ok(pass))) => Item::of_references(&turn.findings, &pass.findings),
+            (Ok(turn), _) => Item::of_references(&turn.findings, &[]),
+            // What stopped one has stopped the other, and is told once.
+            (Err(_), Some(Err(_))) => Vec::new(),
+            (Err(error), _) => vec![Item::of_unchecked_references(error)],
+        };
+        match &self.pass {
+            Some(Ok(proposals)) => items.extend(Item::all(proposals)),
+            Some(Err(error)) => items.push(Item::of_error(error)),
+            None => {}
+        }
+        for item in &mut items {
+            // Drift since a later confirmation is other drift. The pass itself reports a
+            // confirmation that cannot be read.
+            if let Some(path) = &item.confirmation
+                && let Ok(record) = project.read(path)
+            {
+                item.key += &Hash::of(&record).to_string();
+            }
+        }
+        items
+    }
+
+    /// Whether the item with this key would have been found, were it still there.
+    fn looked_for(&self, key: &str) -> bool {
+        if let Some(page) = agent::page_of_reference(key) {
+            let mut pages = self.turn.iter().flat_map(|turn| &turn.pages);
+            return pages.any(|checked| checked.as_str() == page);
+        }
+        match &self.pass {
+            Some(Ok(pass)) => {
+                let was_skipped = agent::is_from_discovery(key) && pass.discovery_skipped.is_some();
+                !pass.truncated && !was_skipped
+            }
+            Some(Err(_)) => false,
+            None => true,
         }
     }
-
-    // Should locking, loading or storing fail, the same things are only said again.
-    let state = project.state.part("hooks");
-    let _lock = state.lock();
-    let told_before: BTreeSet<String> = state.load(TOLD).intact().unwrap_or_default();
-    let mut told = told_before.clone();
-    told.retain(|key| !looked_for(pass, key));
-    told.extend(items.iter().map(|item| item.key.clone()));
-    if told != told_before {
-        let _ = state.store(TOLD, &told, Durability::Cache);
-    }
-
-    items.retain(|item| !told_before.contains(&item.key));
-    items
-}
-
-/// Whether the pass would have found the item with this key, were it still there.
-fn looked_for(pass: &Result<Proposals>, key: &str) -> bool {
-    let Ok(proposals) = pass else {
-        return false;
-    };
-    let was_skipped = agent::is_from_discovery(key) && proposals.discovery_skipped.is_some();
-    !proposals.truncated && !was_skipped
 }

@@ -1,15 +1,16 @@
 //! What coding agents and other programs rely on: hooks, and a command line whose exit
 //! status and standard output can be trusted.
 
+mod command_line;
+mod follow_ups;
+mod settings;
+
 use std::io::{Read, Write};
-use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
 use crate::doc_drift::documented;
 use crate::support::*;
-
-const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
 /// A hook's reply, which is `{}` for silence.
 fn hook(repo: &Repo, call: &str, payload: &Value) -> Value {
@@ -28,93 +29,6 @@ fn start_context(repo: &Repo, host: &str, payload: &Value) -> String {
 }
 
 #[test]
-fn installing_and_removing_changes_no_other_byte() {
-    let theirs = "{\r\n\t\"big\": 1e3,\r\n\t\"hooks\": {\r\n\
-        \t\t\"Stop\": [ {\"hooks\": [{\"command\": \"lint\"}]} ]\r\n\t}\r\n}";
-    for (host, file, timeout) in [
-        ("claude", CLAUDE_SETTINGS, "10\r"),
-        ("codex", ".codex/hooks.json", "10\r"),
-        ("gemini", ".gemini/settings.json", "10000\r"),
-    ] {
-        let repo = Repo::new();
-        let install = format!("hooks install {host}");
-        repo.write(file, theirs).ok(&install);
-        assert_has(repo.read(file), &format!("\t\"timeout\": {timeout}"));
-        assert_eq!(repo.json(&install)["hooks"][0]["changed"], false);
-        assert_eq!(repo.read(file).matches("sot hooks run").count(), 2);
-        repo.ok(&format!("hooks uninstall {host}"));
-        assert_eq!(repo.read(file), theirs);
-    }
-}
-
-#[test]
-fn comments_are_kept_and_pointed_out_where_the_host_may_refuse_them() {
-    let theirs = "// Ask before editing.\n{\n\n    \"model\": \"small\", // cheaper\n    \
-        \"hooks\": {\n        /* none yet */\n    }\n\n}\n";
-    for (host, file, is_warned) in [
-        ("gemini", ".gemini/settings.json", false),
-        ("claude", CLAUDE_SETTINGS, true),
-    ] {
-        let repo = Repo::new();
-        repo.write(file, theirs);
-        let report = repo.json(&format!("hooks install {host}"));
-        assert_eq!(report["hooks"][0]["status"], "installed");
-        assert_eq!(report["hooks"][0]["advice"].is_string(), is_warned);
-        assert_has(repo.read(file), "/* none yet */");
-        repo.ok(&format!("hooks uninstall {host}"));
-        assert_eq!(repo.read(file), theirs);
-    }
-}
-
-#[test]
-fn settings_keep_their_encoding() {
-    let units = "\u{feff}{\r\n  \"name\": \"Zoë\"\r\n}\r\n".encode_utf16();
-    let theirs: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
-    let repo = Repo::new();
-    let file = repo.root.join(CLAUDE_SETTINGS);
-    repo.write(CLAUDE_SETTINGS, &theirs);
-    assert_has(repo.ok("hooks install claude"), "claude: installed");
-    assert!(std::fs::read(&file).unwrap().starts_with(&theirs[..20]));
-    repo.ok("hooks uninstall claude");
-    assert_eq!(std::fs::read(&file).unwrap(), theirs);
-}
-
-#[test]
-fn a_new_file_is_the_template_and_a_broken_one_is_left_alone() {
-    let repo = Repo::new();
-    let file = ".cursor/hooks.json";
-    repo.ok("hooks install cursor");
-    repo.ok("hooks install claude");
-    assert_eq!(repo.read(file), include_str!("../../hooks/cursor.json"));
-    assert_eq!(
-        repo.read(CLAUDE_SETTINGS),
-        include_str!("../../hooks/claude.json")
-    );
-    for broken in [
-        "{,}",
-        "[]",
-        "// only a comment",
-        r#"{"a": 1,}"#,
-        r#"{"a": 1 "b": 2}"#,
-        r#"{"hooks": {"stop": {}}}"#,
-    ] {
-        repo.write(file, broken);
-        assert_has(repo.refused("hooks install cursor"), "left alone");
-        assert_eq!(repo.read(file), broken);
-    }
-}
-
-#[test]
-fn a_command_that_also_runs_something_else_is_not_removed() {
-    let command = "npm run lint && sot hooks run claude stop";
-    let theirs = json!({ "hooks": { "Stop": [{ "hooks": [{ "command": command }] }] } });
-    let repo = Repo::new();
-    repo.write(CLAUDE_SETTINGS, theirs.to_string());
-    repo.ok("hooks uninstall claude");
-    assert_eq!(repo.read(CLAUDE_SETTINGS), theirs.to_string());
-}
-
-#[test]
 fn the_first_turns_edits_are_told_once() {
     let repo = documented();
     let payload = json!({ "cwd": repo.root.join("cart") });
@@ -128,8 +42,6 @@ fn the_first_turns_edits_are_told_once() {
     assert_eq!(hook(&switched_off, "claude stop", &payload), json!({}));
 
     let reply = hook(&outside, "gemini stop", &payload);
-    let keys: Vec<_> = reply.as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["systemMessage"]);
     assert_has(&reply, "guide/cart.md:5: `guide/cart.md` names `add_tax`");
 
     repo.edit("cart/total.py", "1.19", "1.2");
@@ -220,90 +132,4 @@ fn a_hook_answers_while_its_input_stays_open() {
         assert!(child.wait().unwrap().success());
         assert_has(reply, "[cart]");
     }
-}
-
-#[test]
-fn only_a_hook_turns_a_usage_error_into_success() {
-    let repo = Repo::new();
-    for hook in [
-        "hooks run",
-        "hooks run what --ever",
-        "-v --json hooks run claude",
-        "--reg verify hooks --registry=x run claude halt",
-    ] {
-        assert_eq!(repo.ok(hook), "", "{hook}");
-    }
-    for other in [
-        "verify docs hooks run --stirct",
-        "consult search hooks run --limit 0",
-        "--registry hooks run",
-        "hooks --registry run",
-        "hooks install run",
-        "hooks status --registry run --all",
-    ] {
-        assert_eq!(repo.sot(other).code, 2, "{other}");
-    }
-}
-
-#[test]
-fn a_usage_error_is_json_only_when_the_flag_was_given() {
-    let repo = Repo::new();
-    for (arguments, is_json) in [
-        ("verify --stirct --json", true),
-        ("verify --js --stirct", true),
-        // `--since` takes no value that looks like a flag, so its value is what is missing.
-        ("verify --since --json", true),
-        ("quote add a.ingest.md --text words --json", true),
-        ("quote add a.ingest.md --text --json", false),
-        ("quote add a.ingest.md --te --json", false),
-        ("verify --since=--json --stirct", false),
-        ("verify docs --stirct -- --json", false),
-    ] {
-        let run = repo.sot(arguments);
-        assert_eq!(run.code, 2, "{arguments}");
-        assert_eq!(run.out.contains("\"usage\""), is_json, "{arguments}");
-        assert_eq!(run.err.is_empty(), is_json, "{arguments}");
-    }
-}
-
-#[test]
-fn verbose_logs_printable_lines_to_standard_error_alone() {
-    let repo = Repo::new().at("clear\x1b[2J\nscreen");
-    repo.write("cart/total.py", "rate = 19\n");
-    repo.write(REGISTRY, registry("", &[entry("cart", "cart/", "")]));
-    let quiet = repo.with("RUST_LOG", "debug").sot("verify --json");
-    assert_eq!(quiet.err, "");
-    for arguments in ["-v verify --json", "verify --json --verbose"] {
-        let run = repo.sot(arguments);
-        assert_eq!(run.out, quiet.out);
-        assert_has(&run.err, "clear\\u{1b}[2J\\nscreen");
-        assert!(
-            run.err.lines().all(|line| line.starts_with("debug: ")),
-            "{run:?}"
-        );
-    }
-}
-
-#[test]
-fn every_prefix_of_version_still_means_it() {
-    let repo = Repo::new();
-    let version = format!("sot {}\n", env!("CARGO_PKG_VERSION"));
-    for flag in ["-V", "--v", "--ve", "--ver", "--vers", "--version"] {
-        assert_eq!(repo.ok(flag), version);
-    }
-}
-
-#[test]
-fn the_library_runs_verbosely_more_than_once() {
-    for _ in 0..2 {
-        let status = sot::run(["sot", "-v", "detect-propose", "reindex", "--no-reindex"]);
-        assert_eq!(status, ExitCode::SUCCESS);
-    }
-}
-
-#[test]
-fn only_the_hook_command_itself_swallows_a_usage_error() {
-    let repo = Repo::shop("");
-    assert_eq!(repo.sot("hooks run claude stop --no-such-flag").code, 0);
-    assert_eq!(repo.sot("consult path hooks run --no-such-flag").code, 2);
 }
