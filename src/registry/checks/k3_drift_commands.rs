@@ -34,14 +34,13 @@ pub fn run(registry: &Registry, project: &Project, mode: Mode) -> CheckResult {
     if commands == 0 {
         return CheckResult::NOT_EXERCISED;
     }
-    let progress = Progress::new("drift checks", commands);
+    let progress = Progress::new("running drift checks", commands);
     let mut lookups = ProgramLookups::default();
     let mut findings = Vec::new();
     for entry in registry.live() {
         let Some(command) = command_of(entry) else {
             continue;
         };
-        progress.advance(1);
         let Some(programs) = shell::programs(command) else {
             findings.push(unparsable(entry));
             continue;
@@ -49,6 +48,7 @@ pub fn run(registry: &Registry, project: &Project, mode: Mode) -> CheckResult {
         // When it runs, the shell says what is missing better than a guess at its syntax can.
         if mode == Mode::Execute {
             findings.extend(execute(project, entry, command));
+            progress.advance(1);
             continue;
         }
         for program in programs {

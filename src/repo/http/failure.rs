@@ -36,10 +36,8 @@ impl Failure {
     }
 
     pub(super) fn proxy_wants_password(proxy: impl Display) -> Self {
-        Self::new(format!(
-            "{proxy} wants a valid name and password (HTTP 407)"
-        ))
-        .step("give them in the proxy's URL, as http://NAME:PASSWORD@HOST:PORT")
+        Self::new(format!("{proxy} wants a valid name and password"))
+            .step("give them in the proxy's URL, as http://NAME:PASSWORD@HOST:PORT")
     }
 
     /// For a connection that was to be made through `proxy`.
@@ -47,7 +45,7 @@ impl Failure {
         if let ureq::Error::ConnectProxyFailed(reason) = &error {
             // ureq gives the status only in words: "proxy server responded 403/403".
             let cause = match reason.rsplit_once('/') {
-                Some((_, "407")) => return Self::proxy_wants_password(proxy),
+                Some((_, "401" | "407")) => return Self::proxy_wants_password(proxy),
                 Some((_, status)) => format!("{proxy} refused the connection (HTTP {status})"),
                 None => format!("{proxy} did not answer"),
             };
