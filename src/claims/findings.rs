@@ -6,6 +6,7 @@ use super::{CheckedEvidence, Preflight, missing_history};
 use crate::confirm::review::{DiffKind, FileDiff, Review, ReviewStatus, shown_diff};
 use crate::core::check::Check;
 use crate::core::finding::{Finding, Level};
+use crate::core::lead::Lead;
 use crate::core::text::one_line;
 use crate::core::verdict::BaselineKind;
 use crate::core::wording::shell_word;
@@ -75,6 +76,21 @@ impl CheckedEvidence<'_> {
             Some(after) => format!("{} {}", self.stored.version, after.hash),
             None => format!("{} {}", self.stored.version, self.status().name()),
         }
+    }
+
+    fn leads(self) -> Vec<Lead> {
+        if let (Some(path), Some(lines)) = (&self.found.path, self.found.lines) {
+            return vec![Lead::lines(path, lines.indices())];
+        }
+        // What cannot be found was taken away by some edit, and its old text tells which.
+        let old_text = match (&self.found.before, self.status()) {
+            (Some(old), Status::Unresolved) => one_line(&String::from_utf8_lossy(&old.text), 200),
+            _ => String::new(),
+        };
+        let files = self.files().into_iter();
+        files
+            .map(|path| Lead::lost_name(&path, &old_text))
+            .collect()
     }
 
     fn diff(self) -> Result<String, String> {
@@ -164,8 +180,10 @@ impl CheckedClaim<'_> {
         }
         let place = self.troubled().find_map(|item| item.found.place.clone());
         let detail = format!("a claim on `{page}` {trouble}: {statement}");
-        let finding = Finding::new(check, level, page, detail)
-            .at(place.unwrap_or_else(|| self.home.place_of(self.claim)))
+        let declaration = self.home.place_of(self.claim);
+        let mut finding = Finding::new(check, level, page, detail)
+            .at(place.unwrap_or_else(|| declaration.clone()))
+            .leads(self.troubled().flat_map(CheckedEvidence::leads))
             .trigger(id)
             .about(
                 self.troubled()
@@ -173,6 +191,7 @@ impl CheckedClaim<'_> {
             )
             .notes(self.troubled().map(CheckedEvidence::describe))
             .help(help);
+        finding.declaration = Some(Box::new(declaration));
         Some(finding)
     }
 

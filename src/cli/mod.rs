@@ -16,6 +16,7 @@ mod manual;
 mod others;
 mod output;
 mod propose;
+mod reports;
 mod review;
 mod search;
 mod shadow;

@@ -11,6 +11,7 @@ use clap::{Args, Subcommand};
 use super::global::Global;
 use super::others::OtherFlags;
 use super::output::{FAILURE, Output};
+use super::reports::{ReportRequest, Reports};
 use crate::core::check::{Check, Group};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::source::Source;
@@ -22,6 +23,7 @@ use crate::output::{self, Format, human};
 use crate::references;
 use crate::registry::proposal::Proposal;
 use crate::registry::workspace::GateOptions;
+use crate::repo::ci::{self, Base};
 use crate::repo::disk;
 use crate::repo::project::{Project, is_sot_folder};
 use crate::repo::snapshot::Snapshot;
@@ -63,7 +65,10 @@ Examples:
   sot verify refs --since origin/main --fail-on link-broken,path-gone,name-gone")]
     Refs(ReferenceFlags),
     /// Give one verdict over the registry, documents and references, whichever the project has
-    #[command(after_help = "Example:\n  sot verify all --since origin/main --strict")]
+    #[command(after_help = "\
+Examples:
+  sot verify all --since origin/main --strict
+  sot verify all --auto-base --strict --format github --output markdown=../summary.md")]
     All(AllFlags),
 }
 
@@ -78,6 +83,9 @@ struct GateFlags {
     /// Judge only what changed since the merge base with REV
     #[arg(long, global = true, value_name = "REV")]
     since: Option<String>,
+    /// In GitHub Actions or GitLab CI, choose --since to suit the job
+    #[arg(long, global = true, conflicts_with = "since")]
+    auto_base: bool,
     /// Make these checks' warnings fail; implies --strict
     #[arg(long, global = true, value_name = "CHECK,...")]
     #[arg(value_delimiter = ',', value_parser = parse_check)]
@@ -86,6 +94,10 @@ struct GateFlags {
     #[arg(long, global = true, value_enum, default_value_t)]
     #[arg(conflicts_with = "json")]
     format: Format,
+    /// Also write the verdict to a file that is outside the repository or that git ignores
+    #[arg(long = "output", global = true, value_name = "FORMAT=FILE")]
+    #[arg(value_parser = ReportRequest::parse)]
+    reports: Vec<ReportRequest>,
     #[command(flatten)]
     others: OtherFlags,
 }
@@ -129,7 +141,7 @@ struct ReferenceFlags {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print a diff that makes the sure replacements, in place of the verdict
-    #[arg(long, conflicts_with_all = ["json", "format"])]
+    #[arg(long, conflicts_with_all = ["json", "format", "reports"])]
     patch: bool,
 }
 
@@ -162,7 +174,7 @@ enum Subject {
 
 impl Verify {
     pub(super) fn run(self, global: &Global) -> Result<Output> {
-        let gate = self.gate;
+        let mut gate = self.gate;
         let subject = match self.action {
             None => Subject::Registry(self.registry_flags),
             Some(Action::Run(flags)) => Subject::Registry(flags.merge(self.registry_flags)),
@@ -173,27 +185,41 @@ impl Verify {
                 vault: flags.vault,
             }),
         };
-        let warnings = subject.warn_of_idle_checks(&gate.fail_on);
-        let result = match subject {
-            Subject::Registry(flags) => flags.verify(&gate, global),
-            Subject::Documents(flags) => flags.verify(&gate, global),
-            Subject::References(flags) if flags.patch => return flags.patch(&gate, global),
-            Subject::References(flags) => flags.verify(&gate, global),
-            Subject::All(flags) => flags.verify(&gate, global),
-        };
-        let format = if global.json {
-            Format::Json
-        } else {
-            gate.format
-        };
-        match result {
-            Ok(verdict) => Ok(gate.verdict_output(&verdict, format)?.warn(warnings)),
-            Err(error) => Ok(gate.error_output(&error, format)),
+        if global.json {
+            gate.format = Format::Json;
         }
+        Ok(match subject.run(&mut gate, global) {
+            Ok(output) => output,
+            Err(error) => gate.error_output(&error),
+        })
     }
 }
 
 impl Subject {
+    fn run(self, gate: &mut GateFlags, global: &Global) -> Result<Output> {
+        let project = self.project(global)?;
+        let reports = Reports::prepare(&project, &gate.reports)?;
+        let mut remarks = gate.choose_base(&project)?;
+        remarks += &self.warn_of_idle_checks(&gate.fail_on);
+        let verdict = match self {
+            Self::Registry(flags) => flags.verify(gate, &project),
+            Self::Documents(flags) => flags.verify(gate, &project),
+            Self::References(flags) if flags.patch => return flags.patch(gate, &project),
+            Self::References(flags) => flags.verify(gate, &project),
+            Self::All(flags) => flags.verify(gate, &project),
+        }?;
+        reports.write(&verdict)?;
+        Ok(gate.verdict_output(&verdict)?.warn(remarks))
+    }
+
+    fn project(&self, global: &Global) -> Result<Project> {
+        match self {
+            Self::Registry(flags) => flags.project(global),
+            Self::All(flags) => flags.registry.project(global),
+            Self::Documents(_) | Self::References(_) => global.project(),
+        }
+    }
+
     /// `--fail-on` with a check that will not run gates nothing, and must not seem to.
     fn warn_of_idle_checks(&self, fail_on: &[Check]) -> String {
         let mut warnings = String::new();
@@ -235,18 +261,39 @@ impl GateFlags {
         self.strict || !self.fail_on.is_empty()
     }
 
-    fn options(&self) -> GateOptions {
-        GateOptions {
-            staged: self.staged,
-            since: self.since.clone(),
-            fail_on: self.fail_on.clone(),
-            others: self.others.repositories(),
+    /// Turns `--auto-base` into `--since`, and says what was chosen.
+    fn choose_base(&mut self, project: &Project) -> Result<String> {
+        if !self.auto_base {
+            return Ok(String::new());
+        }
+        let choice = match ci::base(project.require_git("--auto-base")?)? {
+            Base::Revision { revision, role } => {
+                let choice = format!("comparing with {role}: --since {revision}");
+                self.since = Some(revision);
+                choice
+            }
+            Base::None { why } => format!("judging the whole project, since {why}"),
+        };
+        Ok(human::note(&choice))
+    }
+
+    fn options(&self) -> gate::Options {
+        let mut formats = self.reports.iter().map(|report| report.format);
+        gate::Options {
+            gate: GateOptions {
+                staged: self.staged,
+                since: self.since.clone(),
+                fail_on: self.fail_on.clone(),
+                others: self.others.repositories(),
+            },
+            locate_in_diff: self.format.is_shown_in_diff() || formats.any(Format::is_shown_in_diff),
+            ..gate::Options::default()
         }
     }
 
-    fn verdict_output(&self, verdict: &Verdict, format: Format) -> Result<Output> {
-        let text = output::verdict(verdict, format)?;
-        let output = match format {
+    fn verdict_output(&self, verdict: &Verdict) -> Result<Output> {
+        let text = output::verdict(verdict, self.format)?;
+        let output = match self.format {
             Format::Human => Output::text(text),
             _ => Output::bytes(text),
         };
@@ -260,8 +307,8 @@ impl GateFlags {
         output
     }
 
-    fn error_output(&self, error: &Error, format: Format) -> Output {
-        let output = Output::error(error, format == Format::Json);
+    fn error_output(&self, error: &Error) -> Output {
+        let output = Output::error(error, self.format == Format::Json);
         // A project that has not adopted `sot` fails only a gate.
         if error.code == ErrorCode::NoRegistry && !self.is_strict() {
             return output.exit(0);
@@ -303,14 +350,12 @@ impl RegistryFlags {
         })
     }
 
-    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
-        let project = self.project(global)?;
+    fn verify(self, flags: &GateFlags, project: &Project) -> Result<Verdict> {
         let options = gate::Options {
-            gate: flags.options(),
-            registry: self.options(&project)?,
-            ..gate::Options::default()
+            registry: self.options(project)?,
+            ..flags.options()
         };
-        gate::verify(&project, Group::Registry, &options)
+        gate::verify(project, Group::Registry, &options)
     }
 
     /// A draft belongs to the project whose `.sot/` it lies in, wherever the command is run.
@@ -338,38 +383,33 @@ impl VaultFlags {
 }
 
 impl DocumentFlags {
-    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
-        let project = global.project()?;
+    fn verify(self, flags: &GateFlags, project: &Project) -> Result<Verdict> {
         let options = gate::Options {
-            gate: flags.options(),
             documents: documents::Options {
                 paths: project.resolve_all(&self.paths)?,
                 ..self.vault.options(flags)
             },
-            ..gate::Options::default()
+            ..flags.options()
         };
-        gate::verify(&project, Group::Documents, &options)
+        gate::verify(project, Group::Documents, &options)
     }
 }
 
 impl ReferenceFlags {
-    fn verify(&self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
-        let project = global.project()?;
+    fn verify(&self, flags: &GateFlags, project: &Project) -> Result<Verdict> {
         let options = gate::Options {
-            gate: flags.options(),
             documents: documents::Options {
                 paths: project.resolve_all(&self.paths)?,
                 ..documents::Options::default()
             },
-            ..gate::Options::default()
+            ..flags.options()
         };
-        gate::verify(&project, Group::References, &options)
+        gate::verify(project, Group::References, &options)
     }
 
-    fn patch(&self, flags: &GateFlags, global: &Global) -> Result<Output> {
-        let verdict = self.verify(flags, global)?;
-        let project = global.project()?;
-        let snapshot = Snapshot::open(&project, flags.options().view())?;
+    fn patch(&self, flags: &GateFlags, project: &Project) -> Result<Output> {
+        let verdict = self.verify(flags, project)?;
+        let snapshot = Snapshot::open(project, flags.options().gate.view())?;
         let patch = references::patch::of(&snapshot, &verdict.findings);
         // What could not be checked must not go unsaid for want of a verdict.
         let others = verdict
@@ -388,14 +428,13 @@ impl ReferenceFlags {
 }
 
 impl AllFlags {
-    fn verify(self, flags: &GateFlags, global: &Global) -> Result<Verdict> {
-        let project = self.registry.project(global)?;
+    fn verify(self, flags: &GateFlags, project: &Project) -> Result<Verdict> {
         let options = gate::Options {
-            gate: flags.options(),
-            registry: self.registry.options(&project)?,
+            registry: self.registry.options(project)?,
             documents: self.vault.options(flags),
+            ..flags.options()
         };
-        gate::verify_all(&project, &options)
+        gate::verify_all(project, &options)
     }
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::check::Check;
 use super::edit::Edit;
 use super::interface_change::InterfaceChange;
+use super::lead::Lead;
 use super::source::Place;
 
 /// The subject of a finding about the registry as a whole.
@@ -67,6 +68,12 @@ pub struct Finding {
     /// A stable name for one of a check's several causes.
     pub kind: Option<FindingKind>,
     pub place: Option<Place>,
+    /// Where it is declared, if `place` is in its evidence.
+    pub declaration: Option<Box<Place>>,
+    /// The files whose change may have set it off, the likeliest first.
+    pub leads: Vec<Lead>,
+    /// The line of the change that did, if `place` is not one. Only the gate sets it.
+    pub in_diff: Option<Box<Place>>,
     pub notes: Vec<String>,
     pub owner: Option<String>,
     /// The one step that clears it.
@@ -112,6 +119,9 @@ impl Finding {
             detail: detail.into(),
             kind: None,
             place: None,
+            declaration: None,
+            leads: Vec::new(),
+            in_diff: None,
             notes: Vec::new(),
             owner: None,
             help: String::new(),
@@ -169,6 +179,11 @@ impl Finding {
 
     pub fn notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
         self.notes.extend(notes);
+        self
+    }
+
+    pub fn leads(mut self, leads: impl IntoIterator<Item = Lead>) -> Self {
+        self.leads.extend(leads);
         self
     }
 

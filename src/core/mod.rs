@@ -9,6 +9,7 @@ pub mod finding;
 pub mod hash;
 pub mod interface_change;
 pub mod lapse;
+pub mod lead;
 pub mod memo;
 pub mod only;
 pub mod path;

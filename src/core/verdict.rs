@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::check::{Check, Effect};
 use super::finding::{Finding, FindingKind, Level};
+use super::source::Place;
 
 /// How far a check got, from furthest to least far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +76,8 @@ pub struct Verdict {
     pub details: Vec<(&'static str, serde_json::Value)>,
     /// The folder that findings' paths start from, seen from the top of the repository.
     pub prefix: String,
+    /// Where a format that needs a place for every finding puts those that have none.
+    pub fallback_place: Place,
 }
 
 impl fmt::Display for Grade {

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
 use crate::core::hash::Hash;
+use crate::core::lead::Lead;
 use crate::core::path::RepoPath;
 use crate::core::source::Place;
 use crate::core::wording::{shell_word, some_of};
@@ -83,6 +84,13 @@ impl Event {
             Self::Edited | Self::OutOfSight => format!("{path} (Modified)"),
             Self::Deleted => format!("{path} (Deleted)"),
             Self::Renamed(new) => format!("{new} (Renamed)"),
+        }
+    }
+
+    fn present_path<'a>(&'a self, path: &'a RepoPath) -> &'a RepoPath {
+        match self {
+            Self::Renamed(new) => new,
+            _ => path,
         }
     }
 
@@ -211,6 +219,7 @@ impl<'s> Explainer<'s> {
         let finding = drift(doc, format!("`{doc}` may be out of date: {what}"))
             .kind(kind)
             .trigger(event.trigger(&file.path))
+            .leads([Lead::file(event.present_path(&file.path))])
             .about([format!("{} {version}", file.path)]);
 
         let mut suspicions = Vec::new();
@@ -237,6 +246,9 @@ impl Draft {
             .kind(FindingKind::Removed)
             .at(first.place.clone())
             .notes((!others.is_empty()).then(|| format!("also gone: {}", some_of(also, 5))));
+        for lead in &mut finding.leads {
+            *lead = Lead::lost_name(&lead.path, first.name());
+        }
         let doc = &finding.subject;
         finding.detail = format!(
             "`{doc}` names `{}`, which is gone: {}",

@@ -6,6 +6,7 @@ use super::{Absence, Assessment, Baseline, DriftReport, DriftStatus};
 use crate::confirm::record::{self, Unusable};
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
+use crate::core::lead::Lead;
 use crate::core::path::RepoPath;
 use crate::core::source::Place;
 use crate::core::wording::{self, count, shell_word, some_of};
@@ -49,6 +50,7 @@ impl<'s> DriftReport<'s> {
         Some(
             finding
                 .about([identity])
+                .leads(lead_to_missing(assessed))
                 .notes(self.dependents_note(assessed))
                 .help(help),
         )
@@ -186,6 +188,7 @@ impl<'s> DriftReport<'s> {
         };
         let mut finding = warn(assessed, &what)
             .about([both_digests(assessed)])
+            .leads(leads_to_changes(assessed))
             .notes(change_notes(assessed))
             .notes(self.dependents_note(assessed));
         finding.interface = interface;
@@ -344,6 +347,39 @@ fn both_digests(assessed: &Assessment<'_>) -> String {
     digests
         .map(|digest| digest.as_ref().map_or_else(String::new, Digest::to_string))
         .join(" ")
+}
+
+fn lead_to_missing(assessed: &Assessment<'_>) -> Option<Lead> {
+    let path = assessed.location.path()?;
+    Some(match assessed.typed_location().split_once('#') {
+        Some((_, anchor)) => Lead::lost_name(path, anchor),
+        None => Lead::file(path),
+    })
+}
+
+fn leads_to_changes(assessed: &Assessment<'_>) -> Vec<Lead> {
+    let mut leads = match assessed.difference() {
+        Some(difference) => difference.leads(),
+        None => Vec::new(),
+    };
+    let Some(subject) = assessed.subject() else {
+        return leads;
+    };
+    // Of a file that counts only in part, it is an edit of that part that matters.
+    if let (Some(lone), Some(part)) = (subject.lone, subject.part()) {
+        let path = &lone.file.path;
+        let lines = Lead::lines(path, part.selection.lines.indices());
+        match leads.iter().position(|lead| lead.path == *path) {
+            Some(index) => leads[index] = lines,
+            None if leads.is_empty() => leads.push(lines),
+            None => {}
+        }
+    }
+    // Without the old content, any of its files may be the one.
+    if leads.is_empty() {
+        leads.extend(subject.hashed_files().map(|file| Lead::file(&file.path)));
+    }
+    leads
 }
 
 pub(super) fn change_notes(assessed: &Assessment<'_>) -> Vec<String> {

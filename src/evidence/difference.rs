@@ -7,6 +7,7 @@ use super::digest::{DigestError, Items, Listing, Scope, Subject, mark_of};
 use super::past::{OldListing, TextSource};
 use crate::core::hash::Hash;
 use crate::core::interface_change::{ChangeKind, InterfaceChange, ItemChange};
+use crate::core::lead::Lead;
 use crate::core::path::RepoPath;
 
 const MAX_NOTED_ITEMS: usize = 8;
@@ -154,6 +155,22 @@ impl Difference {
     pub fn names(&self, kind: ChangeKind) -> Vec<String> {
         let of_kind = self.files.iter().filter(|file| file.kind == kind);
         of_kind.map(FileChange::name).collect()
+    }
+
+    /// Where each change is. Additions come last, since an entry may ignore them.
+    pub fn leads(&self) -> Vec<Lead> {
+        let mut leads = Vec::new();
+        for item in self.interface.iter().flat_map(InterfaceChange::items) {
+            leads.extend(item.place.as_ref().map(|(path, line)| match item.kind {
+                ChangeKind::Removed => Lead::lost_name(path, &item.name),
+                ChangeKind::Added | ChangeKind::Changed => Lead::line(path, *line),
+            }));
+        }
+        for kind in [ChangeKind::Changed, ChangeKind::Removed, ChangeKind::Added] {
+            let of_kind = self.files.iter().filter(|file| file.kind == kind);
+            leads.extend(of_kind.map(|file| Lead::file(&file.path)));
+        }
+        leads
     }
 
     /// A line for each kind of change, such as "added: a.py, b.py".

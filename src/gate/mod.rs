@@ -4,6 +4,8 @@
 //! change stopped holding to account; the team's [`Policy`] raises or drops warnings; and whatever
 //! the merge base already had is set aside as inherited. No checker knows of the last three.
 
+mod file_diff;
+mod in_diff;
 mod pass;
 mod policy;
 mod project_swap;
@@ -36,6 +38,8 @@ pub struct Options {
     pub gate: GateOptions,
     pub registry: RegistryOptions,
     pub documents: documents::Options,
+    /// Under `--since`, find the changed line that set each finding off.
+    pub locate_in_diff: bool,
 }
 
 #[derive(Default)]
@@ -63,7 +67,7 @@ fn verify_groups(project: &Project, groups: &[Group], options: &Options) -> Resu
         // To the registry's own checks a broken one is a finding. To the others it is an error,
         // since it may hold their policy.
         (Err(invalid), _) if groups.contains(&Group::Registry) => {
-            return Ok(with_prefix(project, s3_syntax::verdict(invalid)));
+            return Ok(placed_in(&snapshot, s3_syntax::verdict(invalid)));
         }
         (Err(invalid), _) => return Err(invalid.into()),
         (Ok(registry), Some(proposal)) => Some(proposal.applied_to(registry)),
@@ -82,7 +86,7 @@ fn verify_groups(project: &Project, groups: &[Group], options: &Options) -> Resu
     }
     let proposed = options.registry.proposal.iter().flat_map(Proposal::entries);
     verdict.advice.extend(proposed.filter_map(rubric::advise));
-    Ok(with_prefix(project, verdict))
+    Ok(placed_in(&snapshot, verdict))
 }
 
 fn verify_group(
@@ -192,13 +196,24 @@ fn drive<'s>(
             table::run(group, pass)
         });
         verdict.inherit(&earlier.findings);
+        if options.locate_in_diff {
+            in_diff::locate(&mut verdict.findings, now.scope, base.state.scope);
+        }
     }
     verdict
 }
 
-fn with_prefix(project: &Project, verdict: Verdict) -> Verdict {
+/// Adds what a forge needs to place the findings in the repository.
+fn placed_in(snapshot: &Snapshot<'_>, verdict: Verdict) -> Verdict {
+    let registry = snapshot.project.registry_path();
+    let fallback = snapshot
+        .file(&registry)
+        .or_else(|| snapshot.file("README.md"))
+        .or_else(|| snapshot.files().first())
+        .map_or(&registry, |file| &file.path);
     Verdict {
-        prefix: project.prefix().as_str().into(),
+        prefix: snapshot.project.prefix().as_str().into(),
+        fallback_place: Place::file(fallback.as_str()),
         ..verdict
     }
 }

@@ -4,8 +4,9 @@
 use super::Pass;
 use super::table;
 use crate::core::check::{Check, Effect, Group};
-use crate::core::finding::{Finding, FindingKind, Level};
+use crate::core::finding::{Finding, FindingKind, Level, WHOLE_REGISTRY};
 use crate::core::lapse::{Dropped, Lapse};
+use crate::core::lead::Lead;
 use crate::core::source::Place;
 use crate::core::verdict::{Coverage, Severity, Verdict};
 use crate::drift;
@@ -75,6 +76,14 @@ fn finding_of(lapse: Lapse, dropped_check: Check, pass: &Pass<'_, '_>) -> Findin
                     .notes(notes)
                     .help(ASK);
             finding.owner = owner;
+            // An entry that was removed has no line of its own to be near.
+            if dropped_check == Check::C2
+                && finding.subject != WHOLE_REGISTRY
+                && pass.registry().find(&finding.subject).is_none()
+            {
+                let registry = pass.now.scope.snapshot.project.registry_path();
+                finding.leads = vec![Lead::lost_name(&registry, &finding.subject)];
+            }
             if let Some(command) = approval {
                 finding.help =
                     format!("if this is meant, have the owner run `{command}`; otherwise undo it");

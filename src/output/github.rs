@@ -2,44 +2,48 @@
 //!
 //! The runner obeys whatever looks like a command, so all text from the repository is escaped.
 
-use super::forge::path_from_top;
-use super::json::sentence;
+use std::cmp::Reverse;
+
+use super::forge::{self, Alert};
 use super::tally;
-use crate::core::finding::{Finding, Level};
+use crate::core::finding::Level;
 use crate::core::text::printable;
 use crate::core::verdict::Verdict;
 
 /// Failures come first, since a step shows only ten annotations of each kind.
 pub fn annotations(verdict: &Verdict) -> String {
+    let mut alerts = forge::alerts(verdict);
+    alerts.sort_by_key(|alert| Reverse(alert.level()));
     let mut text = String::new();
-    for finding in verdict.at_level(Level::Failure) {
-        text += &annotation("error", &title(finding), verdict, finding);
-    }
-    for finding in verdict.at_level(Level::Warning) {
-        text += &annotation("warning", &title(finding), verdict, finding);
-    }
-    for finding in &verdict.advice {
-        text += &annotation("notice", &title(finding), verdict, finding);
-    }
-    for finding in &verdict.inherited {
-        let title = title(finding) + " (inherited)";
-        text += &annotation("notice", &title, verdict, finding);
+    for alert in &alerts {
+        text += &annotation(verdict, alert);
     }
     text + &format!("sot: {}: {}\n", verdict.grade(), tally::line(verdict))
 }
 
-fn title(finding: &Finding) -> String {
-    format!("sot {} {}", finding.check.code(), finding.subject)
+fn title(alert: &Alert<'_>) -> String {
+    let finding = alert.finding;
+    let remark = if alert.is_inherited {
+        " (inherited)"
+    } else {
+        ""
+    };
+    format!("sot {} {}{remark}", finding.check.code(), finding.subject)
 }
 
-fn annotation(command: &str, title: &str, verdict: &Verdict, finding: &Finding) -> String {
+fn annotation(verdict: &Verdict, alert: &Alert<'_>) -> String {
+    let command = match alert.level() {
+        Level::Failure => "error",
+        Level::Warning => "warning",
+        Level::Note => "notice",
+    };
     let mut properties = String::new();
-    if let Some(place) = &finding.place {
-        let file = escape_property(&path_from_top(verdict, place));
+    if let Some(place) = alert.place {
+        let file = escape_property(&forge::path_from_top(verdict, place));
         properties += &format!("file={file},line={},col={},", place.line, place.column);
     }
-    properties += &format!("title={}", escape_property(title));
-    let message = escape_message(&sentence(finding));
+    properties += &format!("title={}", escape_property(&title(alert)));
+    let message = escape_message(&alert.message_with_places(verdict));
     format!("::{command} {properties}::{message}\n")
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::forge::path_from_top;
+use super::forge::position;
 use super::tally;
 use crate::core::finding::{Finding, Level};
 use crate::core::text::printable;
@@ -78,8 +78,7 @@ fn list_item(verdict: &Verdict, finding: &Finding) -> String {
     let subject = code_span(&finding.subject);
     let mut text = format!("- **{level} {}** {subject}", finding.check.code());
     if let Some(place) = &finding.place {
-        let position = format!("{}:{}", path_from_top(verdict, place), place.line);
-        text += &format!(" at {}", code_span(&position));
+        text += &format!(" at {}", code_span(&position(verdict, place)));
     }
     text += &format!(": {}\n", message(&finding.detail));
     for note in &finding.notes {

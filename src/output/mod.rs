@@ -10,6 +10,7 @@ pub mod claims;
 pub mod consult;
 mod forge;
 mod github;
+mod gitlab;
 pub mod human;
 pub mod json;
 mod markdown;
@@ -33,6 +34,15 @@ pub enum Format {
     Github,
     /// A pull-request summary, grouped by owner
     Markdown,
+    /// A Code Quality report for GitLab
+    Gitlab,
+}
+
+impl Format {
+    /// Whether a forge shows it beside the lines of a change.
+    pub fn is_shown_in_diff(self) -> bool {
+        matches!(self, Self::Sarif | Self::Github | Self::Gitlab)
+    }
 }
 
 pub fn verdict(verdict: &Verdict, format: Format) -> Result<String> {
@@ -42,5 +52,6 @@ pub fn verdict(verdict: &Verdict, format: Format) -> Result<String> {
         Format::Sarif => json::text(&sarif::log(verdict)),
         Format::Github => Ok(github::annotations(verdict)),
         Format::Markdown => Ok(markdown::summary(verdict)),
+        Format::Gitlab => json::text(&gitlab::report(verdict)),
     }
 }

@@ -14,6 +14,7 @@ use super::silence::Silence;
 use crate::core::check::Check;
 use crate::core::edit::Edit;
 use crate::core::finding::{Finding, FindingKind, StaleReference};
+use crate::core::lead::Lead;
 use crate::core::path::RepoPath;
 use crate::core::wording::{count, name_words, some_of};
 use crate::repo::snapshot::Located;
@@ -207,6 +208,11 @@ impl Report<'_> {
             .at(page.source.place(stale.span.clone()))
             .notes(stale.loss.map(|loss| self.history_note(&stale, loss)))
             .about([stale.spelling.to_owned()])
+            .leads(
+                stale
+                    .loss
+                    .map(|loss| Lead::lost_name(&loss.place, stale.spelling)),
+            )
             .help(help);
         finding.lost = vec![stale.spelling.to_owned()];
         finding.reference = Some(Box::new(StaleReference {

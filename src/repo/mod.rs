@@ -1,6 +1,7 @@
 //! All access to files, processes, the network, the clock and the environment.
 
 pub mod authorship;
+pub mod ci;
 pub mod clock;
 pub mod disk;
 pub mod env;
@@ -15,6 +16,7 @@ pub mod process;
 pub mod progress;
 pub mod project;
 pub mod qdrant;
+pub mod report_file;
 pub mod shadow;
 pub mod site;
 pub mod snapshot;

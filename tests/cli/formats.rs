@@ -71,8 +71,14 @@ fn no_output_passes_an_escape_to_the_terminal() {
         let shown = repo.with("CLICOLOR_FORCE", "1").ok(command);
         assert!(!shown.contains("\x1b[2J"), "{command}: {shown}");
     }
+}
+
+/// The flags of `script`, which lends the command a terminal, are those of Linux.
+#[cfg(target_os = "linux")]
+#[test]
+fn no_color_keeps_every_escape_from_a_terminal() {
     assert!(
-        !repo
+        !hostile()
             .with("NO_COLOR", "1")
             .sh("script -qec 'sot verify' /dev/null")
             .contains('\x1b')

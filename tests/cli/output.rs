@@ -5,7 +5,7 @@
 
 use crate::support::*;
 
-const FORMATS: [&str; 5] = ["human", "json", "sarif", "github", "markdown"];
+const FORMATS: [&str; 6] = ["human", "json", "sarif", "github", "markdown", "gitlab"];
 
 const ENTRIES: &str = r#"schema_version: "1.1"
 entries:

@@ -57,7 +57,7 @@ fn each_way_of_looking_away_is_reported() {
     let repo = branched(Repo::confirmed_shop("watch: [../NOTES]"));
     for (script, words) in [
         (
-            "sed -i 's/id: cart/id: basket/' .sot/registry.yaml",
+            "git show :.sot/registry.yaml | sed 's/id: cart/id: basket/' > .sot/registry.yaml",
             "removes the entry `cart`",
         ),
         (
@@ -68,9 +68,12 @@ fn each_way_of_looking_away_is_reported() {
             "echo '    drift_strategy: outline-digest' >> .sot/registry.yaml",
             "narrows `cart`",
         ),
-        ("sed -i '/watch/d' .sot/registry.yaml", "no longer watched"),
         (
-            "sed -i 's,cart/,cart/tax,' .sot/registry.yaml",
+            "git show :.sot/registry.yaml | sed '/watch/d' > .sot/registry.yaml",
+            "no longer watched",
+        ),
+        (
+            "git show :.sot/registry.yaml | sed 's,cart/,cart/tax,' > .sot/registry.yaml",
             "no longer covers all of `cart/total.py`",
         ),
         (

@@ -63,7 +63,12 @@ impl Monitor<'_> {
             history: &History::before(&now),
             ..*self
         };
-        Ok(elsewhere.against_scope(&scope.over(&then), pages))
+        let mut findings = elsewhere.against_scope(&scope.over(&then), pages);
+        // A file of the same name in this repository's diff is not the one that changed.
+        for finding in &mut findings {
+            finding.leads.clear();
+        }
+        Ok(findings)
     }
 
     fn against_scope(&self, then: &Scope<'_>, pages: &[&StampedPage]) -> Vec<Finding> {

@@ -6,6 +6,7 @@
 use super::Watched;
 use crate::core::check::Check;
 use crate::core::finding::{Finding, FindingKind};
+use crate::core::lead::Lead;
 use crate::core::wording::shell_word;
 use crate::evidence::digest::{DigestError, Scope};
 use crate::evidence::{Comparison, Outcome};
@@ -31,13 +32,13 @@ pub(super) fn of_comparison(
         Outcome::Reformatted => reformatted(page),
         Outcome::Changed | Outcome::Missing => changed(page),
     };
-    let notes = match comparison.difference {
-        Some(Ok(difference)) => difference.notes(),
-        Some(Err(why)) => vec![format!("the changed files cannot be named: {why}")],
-        None => Vec::new(),
+    let finding = match comparison.difference {
+        Some(Ok(difference)) => finding.notes(difference.notes()).leads(difference.leads()),
+        Some(Err(why)) => finding.notes([format!("the changed files cannot be named: {why}")]),
+        None => finding,
     };
     let trace = scope.trace(watched.evidence.files());
-    Some(finding.notes(notes).about([trace]))
+    Some(finding.about([trace]))
 }
 
 pub fn unmatched(page: &StampedPage, path: &MonitoredPath) -> Finding {
@@ -86,6 +87,7 @@ pub fn of_source(
         }
     };
     let place = page.fingerprint_place.clone();
+    let finding = finding.leads([Lead::file(&source.path)]);
     Some(finding.at(place).about([scope.trace([source])]))
 }
 
