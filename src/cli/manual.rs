@@ -51,6 +51,10 @@ pub enum Template {
     Skill,
     /// A GitHub workflow that publishes the catalog to GitHub Pages
     Pages,
+    /// A GitHub workflow that gates pull requests
+    Github,
+    /// A GitLab job that gates merge requests
+    Gitlab,
 }
 
 #[derive(Serialize)]
@@ -96,6 +100,8 @@ impl Template {
             Self::Docowners => include_bytes!("../../templates/DOCOWNERS"),
             Self::Skill => include_bytes!("../../templates/SKILL.md"),
             Self::Pages => include_bytes!("../../templates/catalog/github-pages.yml"),
+            Self::Github => include_bytes!("../../templates/ci/github.yml"),
+            Self::Gitlab => include_bytes!("../../templates/ci/gitlab.yml"),
         }
     }
 }

@@ -1,27 +1,23 @@
-# Save as .github/workflows/sot.yml, and set the repository variable SOT_GIT_URL to where sot's source lives.
+# Save as .github/workflows/sot.yml. Replace OWNER/REPO with the repository that has sot's releases,
+# the zeros with a release's commit, and VERSION and CHECKSUM with its number and the SHA-256 of its
+# SHA256SUMS.
 name: sot
-on: pull_request
+on:
+  pull_request:
+  merge_group: # a required check must run in the merge queue too
+  push:
+    branches: [main]
 permissions:
   contents: read
 jobs:
   verify:
     runs-on: ubuntu-latest
-    env:
-      BASE: origin/${{ github.base_ref }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0 # --since needs the merge base
-      - name: Install sot
-        env:
-          SOT_GIT_URL: ${{ vars.SOT_GIT_URL }}
-        run: cargo install --locked --git "$SOT_GIT_URL" sot-cli
-      - name: Summarise by owner
-        run: sot verify --since "$BASE" --fail-on K1,C2 --format markdown >> "$GITHUB_STEP_SUMMARY" || true
-      - name: Gate
-        run: sot verify --since "$BASE" --fail-on K1,C2 --format github
-      # With DOCOWNERS, claims, a vault or quotations, gate those too:
-      # - name: Gate the documents
-      #   run: sot verify docs --since "$BASE" --fail-on doc-drift,claim-removed --format github
-      # - name: Gate the links, paths and names in the docs
-      #   run: sot verify refs --since "$BASE" --fail-on link-broken,path-gone,name-gone --format github
+          persist-credentials: false
+      - uses: OWNER/REPO@0000000000000000000000000000000000000000
+        with:
+          version: VERSION
+          checksum: CHECKSUM
+          fail-on: K1,C2,doc-drift,claim-removed,link-broken,path-gone,name-gone

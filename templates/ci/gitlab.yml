@@ -1,21 +1,41 @@
-# Add to .gitlab-ci.yml, and set the CI variable SOT_GIT_URL to where sot's source lives.
-sot:
-  image: rust:1
+# Add to .gitlab-ci.yml. Replace OWNER/REPO with the repository that has sot's releases, and VERSION
+# and CHECKSUM with a release's number and the SHA-256 of its SHA256SUMS.
+
+# These rules move the whole pipeline to the merge request. A rule on the job alone would start a
+# second pipeline with only that job, and a request could then merge while its tests fail.
+# If you have `workflow` rules, keep them, and see that they start merge request pipelines.
+workflow:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - when: always
+
+sot:
+  image: buildpack-deps:bookworm-scm # any image with glibc, git and curl
   variables:
-    GIT_DEPTH: "0" # --since needs the merge base
+    GIT_DEPTH: "0" # sot needs the history, and never fetches
+    SOT_RELEASES: https://github.com/OWNER/REPO/releases/download
+    SOT_VERSION: VERSION
+    SOT_CHECKSUM: CHECKSUM
+    SOT_FAIL_ON: K1,C2,doc-drift,claim-removed,link-broken,path-gone,name-gone
+  before_script:
+    - name="sot-$SOT_VERSION-$(uname -m)-unknown-linux-gnu"
+    - cd "$(mktemp -d)"
+    - curl -fsSLO --retry 3 "$SOT_RELEASES/v$SOT_VERSION/SHA256SUMS"
+    - echo "$SOT_CHECKSUM  SHA256SUMS" | sha256sum -c -
+    - curl -fsSLO --retry 3 "$SOT_RELEASES/v$SOT_VERSION/$name.tar.gz"
+    - grep "[ *]$name.tar.gz$" SHA256SUMS | sha256sum -c -
+    - tar -xzf "$name.tar.gz"
+    - sot="$PWD/$name/sot"
+    - cd "$CI_PROJECT_DIR"
   script:
-    - cargo install --locked --git "$SOT_GIT_URL" sot-cli
-    - git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/origin/sot-base"
-    # --staged reads the commit from the index, so that the report file is not taken for a change.
-    - sot verify --staged --since origin/sot-base --fail-on K1,C2 --format markdown > sot.md || true
-    - sot verify --staged --since origin/sot-base --fail-on K1,C2
-    # With DOCOWNERS, claims, a vault or quotations, gate those too:
-    # - sot verify docs --staged --since origin/sot-base --fail-on doc-drift,claim-removed
-    # To gate the links, paths and names in the docs:
-    # - sot verify refs --staged --since origin/sot-base --fail-on link-broken,path-gone,name-gone
+    # An artifact must lie in the checkout, and there sot writes only what git ignores.
+    - mkdir -p .git/info
+    - echo /sot-code-quality.json >> .git/info/exclude
+    - >-
+      "$sot" verify all --auto-base --fail-on "$SOT_FAIL_ON" --output gitlab=sot-code-quality.json
   artifacts:
     when: always
-    expose_as: sot report
-    paths: [sot.md]
+    reports:
+      codequality: sot-code-quality.json
