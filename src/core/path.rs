@@ -39,7 +39,10 @@ impl RepoPath {
     pub fn join(&self, relative: &str) -> Option<Self> {
         let has_drive =
             matches!(relative.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-        if relative.starts_with('/') || has_drive || relative.contains('\0') {
+        // Windows would follow `..\name` and `C:name` out of the project.
+        let is_foreign =
+            cfg!(windows) && (relative.contains('\\') || relative.get(1..2) == Some(":"));
+        if relative.starts_with('/') || has_drive || is_foreign || relative.contains('\0') {
             return None;
         }
         let mut parts: Vec<&str> = self.segments().collect();

@@ -17,12 +17,6 @@ const POLL: Duration = Duration::from_millis(5);
 /// How long a pipe that is still open may be quiet after its program has ended. On a busy machine
 /// the thread that reads it can be well behind.
 const LAST_OUTPUT: Duration = Duration::from_secs(1);
-/// A script has a process group of its own, which Ctrl-C does not reach. So this wrapper starts a
-/// watcher that ends the group as soon as the pipe from `sot` closes.
-const WATCHED_SCRIPT: &str = concat!(
-    "exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ",
-    r#"exec sh -c "$1" </dev/null 3<&-"#,
-);
 
 /// A [`Command`] that logs itself when it is dropped, so that no way of running it is missed.
 pub struct LoggedCommand {
@@ -171,15 +165,40 @@ fn stop(child: &mut Child) {
 }
 
 pub fn run_shell(script: &str, folder: &Path, limit: Duration) -> io::Result<Finished> {
-    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
-    if cfg!(windows) {
-        shell.arg("/C");
-    } else {
-        shell.args(["-c", WATCHED_SCRIPT, "sh"]);
-    }
-    let mut command = LoggedCommand::new(shell);
-    command.arg(script).current_dir(folder);
+    let mut command = shell(script);
+    command.current_dir(folder);
     run_limited(command, true, limit)
+}
+
+#[cfg(not(windows))]
+fn shell(script: &str) -> LoggedCommand {
+    // A script has a process group of its own, which Ctrl-C does not reach. So this wrapper starts
+    // a watcher that ends the group as soon as the pipe from `sot` closes.
+    const WATCHED_SCRIPT: &str = concat!(
+        "exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ",
+        r#"exec sh -c "$1" </dev/null 3<&-"#,
+    );
+    let mut shell = Command::new("sh");
+    shell.args(["-c", WATCHED_SCRIPT, "sh"]);
+    let mut command = LoggedCommand::new(shell);
+    command.arg(script);
+    command
+}
+
+/// A team shares its scripts between systems, so `sh` is taken where there is one, as in Git Bash.
+#[cfg(windows)]
+fn shell(script: &str) -> LoggedCommand {
+    use std::os::windows::process::CommandExt;
+
+    if let Ok(sh) = which::which_global("sh") {
+        let mut command = LoggedCommand::new(Command::new(sh));
+        command.args(["-c", script]);
+        return command;
+    }
+    // `cmd` knows no escaped quote. With /S it drops the outer two, and keeps the rest as it is.
+    let mut command = LoggedCommand::new(Command::new("cmd"));
+    command.raw_arg(format!("/D /S /C \"{script}\""));
+    command
 }
 
 /// Whether a shell in `folder` would find the program.

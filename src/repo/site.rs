@@ -32,7 +32,7 @@ pub struct StagedSite {
 impl SiteFolder {
     pub fn at(typed: &Path) -> Result<Self> {
         // A link keeps pointing at the site, since it is its target that is replaced.
-        let path = typed.canonicalize().or_else(|_| std::path::absolute(typed));
+        let path = disk::real_path(typed).or_else(|_| std::path::absolute(typed));
         let path = path.map_err(|cause| cannot("find", typed, &cause))?;
         let folder = Self { path };
         folder.check_is_ours()?;

@@ -128,7 +128,7 @@ impl<'p> Writer<'p> {
     fn is_registry(&self, path: &Path) -> bool {
         let is_in_sot_folder = path.parent().is_some_and(|folder| is_named(folder, ".sot"));
         (is_in_sot_folder && is_named(path, "registry.yaml"))
-            || fs::canonicalize(&self.project.registry).is_ok_and(|registry| registry == path)
+            || disk::real_path(&self.project.registry).is_ok_and(|registry| registry == path)
     }
 
     fn without_links(&self, path: &RepoPath) -> Result<PathBuf> {

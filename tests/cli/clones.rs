@@ -57,7 +57,7 @@ fn a_submodule_is_its_pin() {
     let (repo, inner) = (Repo::shop(""), Repo::shop(""));
     repo.sh(&format!(
         "git -c protocol.file.allow=always submodule -q add {} cart/inner",
-        inner.root.display()
+        with_slashes(&inner.root)
     ));
     repo.commit().ok("confirm cart --note x");
     repo.commit().cloned("").assert_passes("");

@@ -31,8 +31,8 @@ fn pair(relation: &str) -> (Repo, Repo) {
         .commit();
 
     let imports = format!(
-        "imports:\n  bank: {{url: 'file://{}', ref: main}}\nentries:",
-        bank.root.display()
+        "imports:\n  bank: {{url: '{}', ref: main}}\nentries:",
+        bank.url()
     );
     let cart = entry("cart", "cart/", &format!("{relation}: ['bank:api']"));
     shop.write("cart/a", "1").write(

@@ -65,6 +65,9 @@ impl<'p> Staged<'p> {
     }
 
     pub fn put_in_place(self) -> io::Result<()> {
-        Ok(self.file.persist(self.destination)?)
+        // On Windows `persist` fails while another process is reading the old file, and `rename`
+        // does not.
+        let file = self.file.keep()?;
+        fs::rename(&file, self.destination).inspect_err(|_| _ = fs::remove_file(&file))
     }
 }

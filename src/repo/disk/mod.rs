@@ -114,8 +114,17 @@ pub fn is_executable(path: &Path) -> bool {
     cfg!(not(unix)) || which::which(path).is_ok()
 }
 
+/// Where a link leads, as git stores it.
 pub fn link_text(path: &Path) -> Result<Vec<u8>, ReadError> {
-    Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
+    if !path.is_symlink() {
+        // Under `core.symlinks=false`, git writes that text in the link's place.
+        return read(path, MAX_BYTES);
+    }
+    let target = fs::read_link(path)?;
+    if cfg!(windows) {
+        return Ok(target.to_string_lossy().replace('\\', "/").into_bytes());
+    }
+    Ok(target.into_os_string().into_encoded_bytes())
 }
 
 /// A regular file, and its size.
@@ -169,12 +178,24 @@ pub fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     }
 }
 
-/// Reads `path`, following links only as long as they stay inside `root`.
-pub fn read_inside(root: &Path, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let real = fs::canonicalize(path)?;
-    if real.starts_with(root) {
-        read(&real, limit)
+/// The absolute path with no link in it. On Windows it has no `\\?\` in front unless it needs one,
+/// since git and `cmd` cannot work in such a folder.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// Where `path` really leads, if that is inside `root`, which is a [`real_path`].
+pub fn real_path_inside(root: &Path, path: &Path) -> Result<PathBuf, ReadError> {
+    let real = real_path(path)?;
+    // A long path keeps its `\\?\`, where its short root has lost it.
+    if real.starts_with(root) || (cfg!(windows) && real.starts_with(fs::canonicalize(root)?)) {
+        Ok(real)
     } else {
         Err(ReadError::Link)
     }
+}
+
+/// Reads `path`, following links only as long as they stay inside `root`.
+pub fn read_inside(root: &Path, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    read(&real_path_inside(root, path)?, limit)
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::stamp::FileStamp;
 
@@ -23,16 +24,21 @@ pub fn open(path: &Path) -> io::Result<File> {
     }
 }
 
-fn stamp(metadata: &fs::Metadata) -> FileStamp {
-    let age = metadata
-        .modified()
+fn nanos(time: io::Result<SystemTime>) -> i64 {
+    let age = time
         .ok()
-        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    age.map_or(0, |age| age.as_nanos() as i64)
+}
+
+/// Windows offers no inode or time of change here, so the time of creation stands in, as it does
+/// for git.
+fn stamp(metadata: &fs::Metadata) -> FileStamp {
     FileStamp {
         inode: 0,
         size: metadata.len(),
-        modified: age.map_or(0, |age| age.as_nanos() as i64),
-        changed: 0,
+        modified: nanos(metadata.modified()),
+        changed: nanos(metadata.created()),
     }
 }
 

@@ -3,7 +3,7 @@
 /// Some file systems keep times no finer than this.
 const COARSEST_TICK_NANOS: i64 = 2_000_000_000;
 
-/// An edit can restore size and mtime, but not ctime.
+/// An edit can restore size and mtime, but not ctime. Windows has no ctime to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileStamp {
     pub inode: u64,
@@ -16,8 +16,7 @@ impl FileStamp {
     /// Whether any later edit will give another stamp. A file that was touched just before the scan
     /// could change again within one tick of the clock.
     pub fn is_settled(&self, scan_nanos: i64) -> bool {
-        // Elsewhere there is no ctime or inode, so an edit can always hide.
-        cfg!(unix) && self.modified.max(self.changed) < scan_nanos - COARSEST_TICK_NANOS
+        self.modified.max(self.changed) < scan_nanos - COARSEST_TICK_NANOS
     }
 
     pub fn words(&self) -> [u64; 4] {

@@ -42,14 +42,14 @@ impl Project {
     }
 
     pub fn find_from(folder: &Path, named: Option<&Path>) -> Result<Self> {
-        let working_folder = (folder.canonicalize())
+        let working_folder = disk::real_path(folder)
             .map_err(|cause| Error::io(format_args!("enter {}", folder.display()), cause))?;
         let registry = match named.map(|path| real_parent(&working_folder.join(path))) {
             Some(folder) if folder.is_dir() && is_sot_folder(&folder) => {
                 folder.join("registry.yaml")
             }
             Some(folder) if folder.join(REGISTRY).is_file() => {
-                folder.canonicalize().unwrap_or(folder).join(REGISTRY)
+                disk::real_path(&folder).unwrap_or(folder).join(REGISTRY)
             }
             Some(file) => file,
             None => nearest_root(&working_folder).join(REGISTRY),
@@ -219,10 +219,7 @@ impl Project {
     /// The files below one small folder, in order, without a snapshot. No link is followed.
     pub fn files_below(&self, folder: &RepoPath) -> Vec<RepoPath> {
         let on_disk = disk::join(&self.root, folder);
-        let is_inside = on_disk
-            .canonicalize()
-            .is_ok_and(|real| real.starts_with(&self.root));
-        if !is_inside {
+        if disk::real_path_inside(&self.root, &on_disk).is_err() {
             return Vec::new();
         }
         let walk = ignore::WalkBuilder::new(on_disk)
@@ -258,11 +255,9 @@ pub fn is_sot_folder(folder: &Path) -> bool {
 /// The path with the links in its folders resolved. Its last name need not exist.
 fn real_parent(path: &Path) -> PathBuf {
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
-        return path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        return disk::real_path(path).unwrap_or_else(|_| path.to_owned());
     };
-    let parent = parent
-        .canonicalize()
-        .unwrap_or_else(|_| real_parent(parent));
+    let parent = disk::real_path(parent).unwrap_or_else(|_| real_parent(parent));
     parent.join(name)
 }
 

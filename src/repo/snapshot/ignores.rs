@@ -172,13 +172,16 @@ fn personal_file(git: &Git) -> Option<PathBuf> {
     }
     let settings = match env::variable("XDG_CONFIG_HOME") {
         Some(folder) => PathBuf::from(folder),
-        None => PathBuf::from(env::variable("HOME")?).join(".config"),
+        // Windows seldom has HOME, but git goes by it where it does.
+        None => (env::variable("HOME").map(PathBuf::from))
+            .or_else(std::env::home_dir)?
+            .join(".config"),
     };
     Some(settings.join("git/ignore"))
 }
 
 fn read_rules_through_links(file: &Path) -> Result<Patterns, ReadError> {
-    read_rules(file.canonicalize().as_deref().unwrap_or(file))
+    read_rules(disk::real_path(file).as_deref().unwrap_or(file))
 }
 
 fn read_rules(file: &Path) -> Result<Patterns, ReadError> {

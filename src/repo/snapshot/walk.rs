@@ -58,6 +58,7 @@ pub(super) fn list(
         tracked: &files,
         seen: files.iter().map(|_| OnceLock::new()).collect(),
         untracked: Mutex::default(),
+        links_are_plain_files: OnceLock::new(),
     };
     walk.plain_folders.make_room_for(files.len() / 4);
     walk.visit(Folder {
@@ -102,6 +103,7 @@ struct Walk<'a> {
     /// What each tracked file turned out to be on disk.
     seen: Vec<OnceLock<Kind>>,
     untracked: Mutex<Vec<File>>,
+    links_are_plain_files: OnceLock<bool>,
 }
 
 /// A folder that is still to be visited.
@@ -169,7 +171,8 @@ impl Walk<'_> {
 
     /// What the cache holds for this folder if it is plain. `None` if it cannot be cached.
     fn cache_record(&self, folder: &RepoPath, indexed: &[(&str, Indexed)]) -> Option<(Key, Hash)> {
-        if indexed.is_empty() {
+        // On Windows, not every file system changes a folder's time when a file is added to it.
+        if indexed.is_empty() || cfg!(windows) {
             return None;
         }
         let stamp = disk::stamp_at(&disk::join(&self.project.root, folder)).ok()?;
@@ -253,7 +256,7 @@ impl Walk<'_> {
         let is_folder = entry.file_type.is_dir();
         match indexed {
             Indexed::File(position) if !is_folder => {
-                self.mark_seen(position, kind_of(entry.file_type));
+                self.mark_seen(position, self.kind_of_tracked(position, entry.file_type));
             }
             Indexed::File(position) if self.tracked[position].kind == Kind::Submodule => {
                 self.mark_seen(position, Kind::Submodule);
@@ -265,6 +268,23 @@ impl Walk<'_> {
             _ => return false,
         }
         true
+    }
+
+    /// Where git makes no links, as is usual on Windows, a plain file stands for each.
+    fn kind_of_tracked(&self, position: usize, file_type: FileType) -> Kind {
+        let may_stand_for_link = file_type.is_file() && self.tracked[position].kind == Kind::Link;
+        if may_stand_for_link && self.are_links_plain_files() {
+            return Kind::Link;
+        }
+        kind_of(file_type)
+    }
+
+    fn are_links_plain_files(&self) -> bool {
+        *self.links_are_plain_files.get_or_init(|| {
+            let git = self.project.git.as_ref();
+            // This is the spelling that `git init` and `git clone` write.
+            git.is_some_and(|git| git.config("core.symlinks").as_deref() == Some("false"))
+        })
     }
 
     /// Lists those of the untracked `entries` that count, and gives the folders among them.

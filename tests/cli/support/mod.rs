@@ -2,17 +2,18 @@
 
 pub mod server;
 
-use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const SOT: &str = env!("CARGO_BIN_EXE_sot");
 pub const REGISTRY: &str = ".sot/registry.yaml";
+const NEEDED_ON_WINDOWS: [&str; 5] = ["SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP"];
 
 #[derive(Clone)]
 pub struct Repo {
@@ -27,6 +28,11 @@ pub struct Run {
     pub code: i32,
     pub out: String,
     pub err: String,
+}
+
+/// A path that `sh`, git and YAML all read alike, on Windows too.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_str().unwrap().replace('\\', "/")
 }
 
 pub fn days_ago(days: i64) -> String {
@@ -83,7 +89,7 @@ pub fn assert_has(text: impl ToString, wanted: &str) {
 impl Repo {
     pub fn new() -> Self {
         let scratch = Arc::new(tempfile::tempdir().unwrap());
-        let base = scratch.path().canonicalize().unwrap();
+        let base = dunce::canonicalize(scratch.path()).unwrap();
         let repo = Self {
             root: base.join("work"),
             home: base.join("home"),
@@ -143,11 +149,16 @@ impl Repo {
             ..self.clone()
         };
         self.sh(&format!(
-            "git clone -q {options} file://{} {}",
-            self.root.display(),
-            other.root.display()
+            "git clone -q {options} '{}' '{}'",
+            self.url(),
+            with_slashes(&other.root)
         ));
         other
+    }
+
+    pub fn url(&self) -> String {
+        let path = with_slashes(&self.root);
+        format!("file:///{}", path.trim_start_matches('/'))
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -176,13 +187,17 @@ impl Repo {
 
     pub fn command(&self, program: &str) -> Command {
         let binaries = PathBuf::from(SOT).with_file_name("");
+        let inherited = env::var_os("PATH").unwrap();
+        let path = env::join_paths([binaries].into_iter().chain(env::split_paths(&inherited)));
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().env(
-            "PATH",
-            format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()),
-        );
+        command.current_dir(&self.root).env_clear();
+        command.env("PATH", path.unwrap());
+        for name in NEEDED_ON_WINDOWS {
+            command.envs(env::var_os(name).map(|value| (name, value)));
+        }
         command
             .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home)
             .env("SOT_STATE_DIR", self.home.join("state"))
             .env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
