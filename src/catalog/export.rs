@@ -282,8 +282,10 @@ impl Export {
     /// Reads a file that `sot catalog export` wrote.
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display();
-        let bytes = disk::read_named(path, disk::MAX_BYTES)
-            .map_err(|cause| Error::io(format_args!("read {name}"), cause))?;
+        let bytes = disk::read_named(path, disk::MAX_BYTES).map_err(|cause| {
+            let hint = "name a checkout, or a file of `sot catalog export`";
+            Error::new(ErrorCode::Io, format!("cannot read {name}: {cause}"), hint)
+        })?;
         // A shell on Windows may have written it as UTF-16.
         let text = crate::core::text::decode(&bytes);
         let header: Header = serde_json::from_str(&text).map_err(|cause| damaged(path, cause))?;

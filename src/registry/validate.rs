@@ -211,7 +211,9 @@ impl<'a> Breach<'a> {
             return finding.kind(FindingKind::Todo).help(CHOOSE);
         }
         let detail = format!("Field '{field}' is `{word}`, which is not one of: {allowed}");
-        let help = did_you_mean(word, vocabulary).unwrap_or_else(|| CHOOSE.into());
+        let completed = vocabulary.iter().find(|known| known.starts_with(word));
+        let help = did_you_mean(completed.unwrap_or(&word), vocabulary.iter().copied());
+        let help = help.unwrap_or_else(|| CHOOSE.into());
         self.failure(Check::S4, self.value, detail).help(help)
     }
 

@@ -27,9 +27,13 @@ impl Terminal {
             thread::spawn(exit_on_hang_up);
             return Ok(Self(()));
         }
+        let message = match wants_json {
+            true => "--interactive asks on a terminal, and cannot answer in JSON",
+            false => "--interactive needs a terminal to ask on",
+        };
         Err(Error::new(
             ErrorCode::NoTerminal,
-            "--interactive needs a terminal to ask on, and cannot answer in JSON",
+            message,
             "copy what is already written with `sot detect-propose --from \
              backstage,codeowners,manifest` and `--write-proposal`, or `--patch` if there is a \
              registry",
