@@ -1,24 +1,29 @@
 //! A Model Context Protocol server on standard input and output.
 //!
 //! Every tool only reads, so a client may call any of them without asking its user. rmcp speaks
-//! the protocol, `tools` holds the tools, and `tool` is what they have in common.
+//! the protocol, `tools` holds the tools, and `tool` is what they have in common. A call learns
+//! the client's `roots`, chooses among its `projects`, and passes its answer through `paging`.
 
+mod paging;
+mod projects;
+mod roots;
 mod tool;
 mod tools;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, JsonObject,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use self::roots::Roots;
+use self::tool::{Request, Tool};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::output::json;
-use crate::repo::project::Project;
 
 const INSTRUCTIONS: &str = "Says where the truth for each part of this repository lives and who \
     owns it. Look a path up before editing it, and verify before finishing. Only a person edits \
@@ -30,7 +35,11 @@ pub fn serve(registry: Option<PathBuf>) -> Result<()> {
         .enable_time()
         .build()
         .map_err(connection_failed)?;
-    let served = runtime.block_on(Server { registry }.serve_stdio());
+    let server = Server {
+        registry,
+        client: roots::Client::default(),
+    };
+    let served = runtime.block_on(server.serve_stdio());
     // Dropping the runtime would wait for its read of standard input.
     runtime.shutdown_background();
     served
@@ -51,6 +60,7 @@ fn internal_error(cause: impl Display) -> ErrorData {
 struct Server {
     /// What `--registry` named.
     registry: Option<PathBuf>,
+    client: roots::Client,
 }
 
 impl Server {
@@ -85,26 +95,60 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = tools::ALL.iter().find(|tool| tool.name == request.name) else {
             let message = format!("there is no tool named `{}`", request.name);
             return Err(ErrorData::invalid_params(message, None));
         };
+        let roots = match self.registry {
+            Some(_) => Vec::new(),
+            None => match self.client.roots(&request, &context).await {
+                Roots::Known(folders) => folders,
+                Roots::Ask(question) => return Ok(question.into()),
+            },
+        };
         let registry = self.registry.clone();
         let arguments = request.arguments.unwrap_or_default();
         let call = tokio::task::spawn_blocking(move || {
-            // The project is found and read afresh for each call, so edits need no restart.
-            tool.call(&Project::find(registry.as_deref())?, arguments)
+            answer(tool, arguments, registry.as_deref(), &roots)
+                .or_else(|error| refusal(&error, None))
         });
-        let result = match call.await.map_err(internal_error)? {
-            Ok(answer) => CallToolResult::structured(answer),
-            // As a result, not a fault of the protocol, so that the model sees the hint.
-            Err(error) => {
-                let error = json::value(&json::error(&error)).map_err(internal_error)?;
-                CallToolResult::structured_error(error)
-            }
-        };
-        Ok(result.into())
+        let result = call.await.map_err(internal_error)?;
+        Ok(result.map_err(internal_error)?.into())
     }
+
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        self.client.forget();
+    }
+}
+
+fn answer(
+    tool: &Tool,
+    arguments: JsonObject,
+    registry: Option<&Path>,
+    roots: &[PathBuf],
+) -> Result<CallToolResult> {
+    let Request {
+        cursor,
+        clues,
+        arguments,
+    } = tool.read(arguments)?;
+    // The project is found and read afresh for each call, so edits need no restart.
+    let project = projects::choose(registry, roots, &clues)?;
+    match tool.call(&project, arguments) {
+        Ok(whole) => {
+            let page = paging::page(whole, cursor.as_deref(), paging::max_bytes())?;
+            Ok(CallToolResult::structured(page))
+        }
+        // An error can be long too, as when it lists what is wrong with a registry.
+        Err(error) => refusal(&error, cursor.as_deref()).or(Err(error)),
+    }
+}
+
+/// As a result, not a fault of the protocol, so that the model sees the hint.
+fn refusal(error: &Error, cursor: Option<&str>) -> Result<CallToolResult> {
+    let whole = json::value(&json::error(error))?;
+    let page = paging::page(whole, cursor, paging::max_bytes())?;
+    Ok(CallToolResult::structured_error(page))
 }

@@ -92,7 +92,7 @@ impl Call for ListEntries {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct LookupPath {
-    /// Paths, absolute or from the server's working directory
+    /// Paths, absolute or from the folder that you work in
     paths: Vec<PathBuf>,
 }
 
@@ -177,7 +177,7 @@ impl Call for Verify {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VerifyDocs {
-    /// Paths, absolute or from the server's working directory
+    /// Paths, absolute or from the folder that you work in
     #[serde(default)]
     paths: Vec<PathBuf>,
     /// Judge only what changed since the merge base with this git revision
@@ -218,7 +218,7 @@ impl Call for VerifyDocs {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VerifyRefs {
-    /// Pages or folders, absolute or from the server's working directory
+    /// Pages or folders, absolute or from the folder that you work in
     #[serde(default)]
     paths: Vec<PathBuf>,
     /// Judge only what changed since the merge base with this git revision
