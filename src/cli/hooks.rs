@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::global::Global;
 use super::output::Output;
-use crate::core::error::Result;
+use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::text::printable;
 use crate::hooks::host::{Event, Host, Reply};
-use crate::hooks::installation::{HookStatus, Installation};
+use crate::hooks::installation::{Advised, HookStatus};
 use crate::hooks::{pre_commit, run, settings};
 use crate::output::{human, json};
 use crate::repo::project::Project;
@@ -58,23 +58,23 @@ impl Target {
         }
     }
 
-    fn install(self, project: &Project) -> Result<Installation> {
+    fn install(self, project: &Project) -> Result<Advised> {
         match self.host() {
-            Some(host) => settings::install(project, host),
+            Some(host) => settings::install(project, host).map(Advised::from),
             None => pre_commit::install(project),
         }
     }
 
-    fn uninstall(self, project: &Project) -> Result<Installation> {
+    fn uninstall(self, project: &Project) -> Result<Advised> {
         match self.host() {
-            Some(host) => settings::uninstall(project, host),
+            Some(host) => settings::uninstall(project, host).map(Advised::from),
             None => pre_commit::uninstall(project),
         }
     }
 
-    fn status(self, project: &Project) -> Result<Installation> {
+    fn status(self, project: &Project) -> Result<Advised> {
         match self.host() {
-            Some(host) => settings::status(project, host),
+            Some(host) => settings::status(project, host).map(Advised::from),
             None => pre_commit::status(project),
         }
     }
@@ -84,7 +84,12 @@ impl Hooks {
     pub(super) fn run(self, global: &Global) -> Result<Output> {
         let hook = match self {
             Self::Run { host, event } => return answer_agent(host, event, global),
-            Self::Install { target } => target.install(&global.project()?)?,
+            Self::Install { target } => match target.install(&global.project()?) {
+                Err(error) if error.code == ErrorCode::ForeignHook && !global.json => {
+                    return Ok(refusal(error));
+                }
+                installed => installed?,
+            },
             Self::Uninstall { target } => target.uninstall(&global.project()?)?,
             Self::Status { target } => match target {
                 Some(target) => target.status(&global.project()?)?,
@@ -93,6 +98,20 @@ impl Hooks {
         };
         Ok(report(&[hook], global))
     }
+}
+
+/// An error's hint is printed as one line, and this one may end with lines to copy.
+fn refusal(mut error: Error) -> Output {
+    let (sentence, lines) = sentence_and_lines(&error.hint);
+    error.hint = sentence;
+    Output::error(&error, false).warn(lines)
+}
+
+fn sentence_and_lines(advice: &str) -> (String, String) {
+    let mut lines = advice.lines();
+    let sentence = lines.next().unwrap_or_default().to_owned();
+    let to_copy = lines.map(|line| printable(line).into_owned() + "\n");
+    (sentence, to_copy.collect())
 }
 
 fn answer_agent(host: Host, event: Event, global: &Global) -> Result<Output> {
@@ -119,7 +138,7 @@ fn status_of_all(global: &Global) -> Result<Output> {
     Ok(report(&hooks, global).warn(warnings))
 }
 
-fn report(hooks: &[Installation], global: &Global) -> Output {
+fn report(hooks: &[Advised], global: &Global) -> Output {
     if global.json {
         let hooks = hooks.iter().map(hook_json).collect();
         return Output::json(&HooksJson { hooks });
@@ -138,20 +157,20 @@ struct HookJson<'a> {
     status: HookStatus,
     file: Cow<'a, str>,
     changed: bool,
-    advice: Option<&'static str>,
+    advice: Option<&'a str>,
 }
 
-fn hook_json(hook: &Installation) -> HookJson<'_> {
+fn hook_json(Advised { hook, advice }: &Advised) -> HookJson<'_> {
     HookJson {
         name: hook.name,
         status: hook.status,
         file: hook.file.to_string_lossy(),
         changed: hook.changed,
-        advice: hook.advice,
+        advice: advice.as_deref(),
     }
 }
 
-fn hook_text(hook: &Installation) -> String {
+fn hook_text(Advised { hook, advice }: &Advised) -> String {
     let status = match hook.status {
         HookStatus::Installed => "installed",
         HookStatus::Absent if hook.changed => "removed",
@@ -161,8 +180,10 @@ fn hook_text(hook: &Installation) -> String {
     };
     let file = hook.file.to_string_lossy();
     let mut text = format!("{}: {status} ({})\n", hook.name, printable(&file));
-    if let Some(advice) = hook.advice {
-        text += &human::note(advice);
+    if let Some(advice) = advice {
+        let (sentence, lines) = sentence_and_lines(advice);
+        text += &human::note(&sentence);
+        text += &lines;
     }
     text
 }

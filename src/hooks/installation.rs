@@ -14,6 +14,20 @@ pub struct Installation {
     pub advice: Option<&'static str>,
 }
 
+/// An installation, with advice that has to be worded for the repository at hand.
+pub struct Advised {
+    pub hook: Installation,
+    /// A sentence. Any lines after it are to be copied into a file as they are.
+    pub advice: Option<String>,
+}
+
+impl From<Installation> for Advised {
+    fn from(hook: Installation) -> Self {
+        let advice = hook.advice.map(str::to_owned);
+        Self { hook, advice }
+    }
+}
+
 /// Programs match on these names, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -51,7 +51,7 @@ pub fn programs(script: &str) -> Option<Vec<Program>> {
     Some(found)
 }
 
-fn is_assignment(word: &str) -> bool {
+pub fn is_assignment(word: &str) -> bool {
     let Some((name, _)) = word.split_once('=') else {
         return false;
     };
@@ -77,8 +77,8 @@ enum Inside {
 }
 
 /// Splits at `&&`, `||`, `|`, `;`, line ends and the brackets of a subshell, outside quotes,
-/// comments and substitutions.
-fn commands(script: &str) -> Option<Vec<&str>> {
+/// comments and substitutions. Exactly one byte of the script lies between two commands.
+pub fn commands(script: &str) -> Option<Vec<&str>> {
     use Inside::{Comment, Quotes, Substitution};
 
     let mut commands = Vec::new();
