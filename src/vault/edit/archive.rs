@@ -4,6 +4,7 @@
 
 use serde::Serialize;
 
+use super::ledgers::{Logged, Note};
 use super::session::{OpenPage, Session, change_pages};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
@@ -31,9 +32,10 @@ pub fn archive(
     reason: &str,
 ) -> Result<Vec<Archived>> {
     let reason = one_line(reason, MAX_REASON_CHARACTERS);
-    change_pages(project, pages, |session, page| {
+    let changes = change_pages(project, pages, |session, page| {
         archive_page(session, &page, status, &reason)
-    })
+    })?;
+    Ok(changes.results)
 }
 
 fn archive_page(
@@ -51,29 +53,34 @@ fn archive_page(
         None => reason.to_owned(),
     };
     let text = page.with_fields(&[(Key::Status, &status.to_string()), (Key::Reason, &reason)]);
-    let is_resumed = was_interrupted(session, &target, &text)?;
+    let logged = if was_interrupted(session, &target, &text)? {
+        Logged::UnlessItIsThere
+    } else {
+        Logged::Always
+    };
 
     let fingerprint = page.header.value(Key::Fingerprint).unwrap_or_default();
     let record = Record {
-        title: page.title(),
-        old_path: path,
-        path: &target,
+        title: page.title().to_owned(),
+        old_path: path.clone(),
+        path: target.clone(),
         status: status.clone(),
-        fingerprint: fingerprint.split(' ').next().unwrap_or_default(),
-        sources: &page.source_list(),
+        fingerprint: fingerprint.split(' ').next().unwrap_or_default().to_owned(),
+        sources: page.source_list(),
         today: clock::today(),
     };
-    session.update_index(vault, &record)?;
     let entry = LogEntry {
         action: Action::Archive,
         today: record.today,
-        title: record.title,
+        title: record.title.clone(),
         words: format!("{inner_path}: {status}, {reason}"),
     };
-    let log = session.open_log(vault)?;
-    if !(is_resumed && log.page.source.text.contains(&entry.written_for(&log.page))) {
-        session.write(&log.path, &entry.appended_to(&log.page), log.encoding)?;
-    }
+    let note = Note {
+        record,
+        entry,
+        logged,
+    };
+    session.note(vault, note);
     session.write(&target, &text, page.file.encoding)?;
     session.remove(path);
     Ok(Archived {

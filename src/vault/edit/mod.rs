@@ -3,6 +3,7 @@
 
 mod archive;
 mod init;
+mod ledgers;
 mod session;
 mod stamp;
 

@@ -1,9 +1,10 @@
 //! What `stamp` and `archive` share: changes gathered in memory under the lock, and saved together,
 //! each file in the encoding that it had.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::init::{NEW_INDEX, NEW_LOG, Template};
+use super::init::Template;
+use super::ledgers::{self, Note};
 use crate::core::edit;
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
@@ -17,9 +18,7 @@ use crate::repo::project::Project;
 use crate::repo::snapshot::View;
 use crate::repo::write::{Destination, Writer};
 use crate::syntax::markdown::Page;
-use crate::vault::format::index::Record;
 use crate::vault::format::{Header, Key};
-use crate::vault::index;
 use crate::vault::layout::{Vault, Vaults};
 use crate::vault::stamped::StampedPage;
 
@@ -62,6 +61,14 @@ pub(super) struct Session<'s> {
     vaults: Vaults,
     /// The new bytes of each file. `None` removes it.
     pending: BTreeMap<RepoPath, Option<Vec<u8>>>,
+    notes: BTreeMap<Vault, Vec<Note>>,
+}
+
+pub(super) struct Changes<T> {
+    /// One for each page, however often it was named.
+    pub results: Vec<T>,
+    /// The pages that changed, or whose line in the index did.
+    pub changed: BTreeSet<RepoPath>,
 }
 
 /// Applies `change` to each page, and saves the result if none was refused.
@@ -69,7 +76,7 @@ pub(super) fn change_pages<T>(
     project: &Project,
     pages: &[RepoPath],
     change: impl Fn(&mut Session<'_>, OpenPage) -> Result<T>,
-) -> Result<Vec<T>> {
+) -> Result<Changes<T>> {
     let writer = Writer::lock(project)?;
     let (snapshot, registry) = Workspace::open(project, View::WorkTree)?.or_empty()?;
     let scope = registry.scope(&snapshot);
@@ -79,11 +86,17 @@ pub(super) fn change_pages<T>(
         vaults: Vaults::find(&sources),
         sources,
         pending: BTreeMap::new(),
+        notes: BTreeMap::new(),
     };
     let mut results = Vec::new();
-    for path in pages {
+    let mut seen = BTreeSet::new();
+    for path in pages.iter().filter(|path| seen.insert(*path)) {
         let page = session.open_page(path)?;
         results.push(change(&mut session, page)?);
+    }
+    let mut changed = BTreeSet::new();
+    for (vault, notes) in std::mem::take(&mut session.notes) {
+        changed.extend(ledgers::update(&mut session, &vault, &notes)?);
     }
     let changes: Vec<_> = session
         .pending
@@ -91,7 +104,7 @@ pub(super) fn change_pages<T>(
         .map(|(path, bytes)| (Destination::Document(path), bytes.as_deref()))
         .collect();
     writer.write_all(&changes)?;
-    Ok(results)
+    Ok(Changes { results, changed })
 }
 
 impl Session<'_> {
@@ -146,11 +159,7 @@ impl Session<'_> {
         }
     }
 
-    pub fn open_log(&self, vault: &Vault) -> Result<OpenFile> {
-        self.open_or_start(vault, &NEW_LOG)
-    }
-
-    fn open_or_start(&self, vault: &Vault, template: &Template) -> Result<OpenFile> {
+    pub fn open_or_start(&self, vault: &Vault, template: &Template) -> Result<OpenFile> {
         let places = vault.places_for(template.path);
         if let Some(path) = places.iter().find(|path| self.has(path)) {
             return self.open(path);
@@ -159,15 +168,8 @@ impl Session<'_> {
         Ok(open_file(path, template.text.to_owned(), Encoding::UTF8))
     }
 
-    /// Says whether the index had to change.
-    pub fn update_index(&mut self, vault: &Vault, record: &Record<'_>) -> Result<bool> {
-        let file = self.open_or_start(vault, &NEW_INDEX)?;
-        let text = index::read(&self.sources, vault, &file.path, &file.page).with_record(record);
-        if text == file.page.source.text {
-            return Ok(false);
-        }
-        self.write(&file.path, &text, file.encoding)?;
-        Ok(true)
+    pub fn note(&mut self, vault: &Vault, note: Note) {
+        self.notes.entry(vault.clone()).or_default().push(note);
     }
 
     pub fn write(&mut self, path: &RepoPath, text: &str, encoding: Encoding) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::ledgers::{Logged, Note};
 use super::session::{OpenPage, Session, change_pages};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::path::RepoPath;
@@ -32,9 +33,13 @@ pub struct Stamped {
 }
 
 pub fn stamp(project: &Project, pages: &[RepoPath], by: StampBy) -> Result<Vec<Stamped>> {
-    change_pages(project, pages, |session, page| {
+    let mut changes = change_pages(project, pages, |session, page| {
         stamp_page(session, page, by)
-    })
+    })?;
+    for stamped in &mut changes.results {
+        stamped.changed |= changes.changed.contains(&stamped.page);
+    }
+    Ok(changes.results)
 }
 
 fn stamp_page(session: &mut Session<'_>, mut page: OpenPage, by: StampBy) -> Result<Stamped> {
@@ -52,26 +57,33 @@ fn stamp_page(session: &mut Session<'_>, mut page: OpenPage, by: StampBy) -> Res
     let vault = &page.stamp.vault;
     let path = &page.file.path;
     let record = Record {
-        title: page.title(),
-        old_path: path,
-        path,
+        title: page.title().to_owned(),
+        old_path: path.clone(),
+        path: path.clone(),
         status: PageStatus::parse(&status),
-        fingerprint: &fingerprint.short(),
-        sources: &page.source_list(),
+        fingerprint: fingerprint.short(),
+        sources: page.source_list(),
         today: clock::today(),
     };
-    let changed = session.update_index(vault, &record)? || text != page.file.page.source.text;
-    if changed {
-        let entry = LogEntry {
-            action: Action::Stamp,
-            today: record.today,
-            title: record.title,
-            words: log_words(vault.inner_path(path), &record, accepts_edit),
-        };
-        let log = session.open_log(vault)?;
-        session.write(&log.path, &entry.appended_to(&log.page), log.encoding)?;
+    let entry = LogEntry {
+        action: Action::Stamp,
+        today: record.today,
+        title: record.title.clone(),
+        words: log_words(vault.inner_path(path), &record, accepts_edit),
+    };
+    let changed = text != page.file.page.source.text;
+    let logged = if changed {
         session.write(path, &text, page.file.encoding)?;
-    }
+        Logged::Always
+    } else {
+        Logged::IfTheIndexChanges
+    };
+    let note = Note {
+        record,
+        entry,
+        logged,
+    };
+    session.note(vault, note);
     Ok(Stamped {
         page: path.clone(),
         fingerprint: fingerprint.short(),
@@ -102,7 +114,7 @@ fn status_after(page: &OpenPage) -> Result<String> {
         .map_or(current, str::to_owned))
 }
 
-fn log_words(path: &str, record: &Record<'_>, accepts_edit: bool) -> String {
+fn log_words(path: &str, record: &Record, accepts_edit: bool) -> String {
     let mut words = path.to_owned();
     if !record.sources.is_empty() {
         words += &format!(" from {}", record.sources);

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use chrono::NaiveDate;
+use foldhash::{HashMap, HashSet};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::status::PageStatus;
@@ -67,30 +68,40 @@ impl<'p> Entry<'p> {
 }
 
 /// What the index is to say about a page.
-pub struct Record<'a> {
-    pub title: &'a str,
-    pub old_path: &'a RepoPath,
-    pub path: &'a RepoPath,
+pub struct Record {
+    pub title: String,
+    pub old_path: RepoPath,
+    pub path: RepoPath,
     pub status: PageStatus,
-    pub fingerprint: &'a str,
-    pub sources: &'a str,
+    pub fingerprint: String,
+    pub sources: String,
     pub today: NaiveDate,
 }
 
-impl Record<'_> {
+impl Record {
     fn cell(&self, column: Column) -> Option<String> {
         match column {
             Column::Status => Some(self.status.to_string()),
-            Column::Fingerprint => Some(escaped(self.fingerprint)),
-            Column::Sources => Some(escaped(self.sources)),
+            Column::Fingerprint => Some(escaped(&self.fingerprint)),
+            Column::Sources => Some(escaped(&self.sources)),
             Column::Page | Column::Other => None,
         }
     }
 }
 
+/// What one pass over the index made of some records.
+pub struct Update<'r> {
+    pub text: String,
+    /// Those whose line is new or differs.
+    pub changed: Vec<&'r Record>,
+    /// Those that need the result of this pass: they share a row, or a new heading, with another.
+    pub put_off: Vec<&'r Record>,
+}
+
 pub struct Index<'p> {
     path: &'p RepoPath,
     page: &'p Page,
+    line_end: &'static str,
     pub entries: Vec<Entry<'p>>,
 }
 
@@ -114,32 +125,76 @@ impl<'p> Index<'p> {
         Self {
             path,
             page,
+            line_end: text::line_end(&page.source.text),
             entries,
         }
     }
 
-    /// The index's text with this page's line added or brought up to date.
-    pub fn with_record(&self, record: &Record<'_>) -> String {
-        // After a run that was interrupted, the page is already listed where it is going.
-        let own = self.entry(record.old_path).or(self.entry(record.path));
-        let edits = match (own, self.table_of_pages()) {
-            (Some(entry), _) => match entry.header {
-                Some(header) => vec![self.updated_row(entry, header, record)],
-                None => self.updated_item(entry, record),
-            },
-            (None, Some(header)) => vec![self.new_row(header, record)],
-            (None, None) => vec![self.new_item(record)],
-        };
-        edit::apply(self.source(), edits)
+    /// Adds each page's line, or brings it up to date. No two records may be about one page.
+    pub fn with_records<'r>(&self, records: &[&'r Record]) -> Update<'r> {
+        let first_of_page: HashMap<&RepoPath, &Entry<'_>> = self.listed().rev().collect();
+        let last_of_folder: HashMap<RepoPath, &Entry<'_>> = self
+            .listed()
+            .map(|(page, entry)| (page.parent(), entry))
+            .collect();
+        let table = self.table_of_pages();
+        let mut edited_rows = HashSet::default();
+        let mut new_folders = HashSet::default();
+        let mut edits = Vec::new();
+        let mut new_sections = String::new();
+        let mut changed = Vec::new();
+        let mut put_off = Vec::new();
+        for &record in records {
+            // After a run that was interrupted, the page is already listed where it is going.
+            let own = first_of_page.get(&record.old_path);
+            let folder = record.path.parent();
+            let own_edits = if let Some(entry) = own.or(first_of_page.get(&record.path)) {
+                let is_row = entry.block.kind == BlockKind::Row;
+                if is_row && !edited_rows.insert(entry.block.span.start) {
+                    put_off.push(record);
+                    continue;
+                }
+                self.updated(entry, record)
+            } else if let Some(header) = table {
+                vec![self.new_row(header, record)]
+            } else if let Some(sibling) = last_of_folder.get(&folder) {
+                let end = self.end_of(sibling.block);
+                vec![Edit::insert(end, self.new_item(record))]
+            } else if new_folders.insert(folder) {
+                new_sections += &self.new_section(record);
+                changed.push(record);
+                continue;
+            } else {
+                put_off.push(record);
+                continue;
+            };
+            if own_edits.iter().any(|edit| self.is_changed_by(edit)) {
+                changed.push(record);
+                edits.extend(own_edits);
+            }
+        }
+        edits.push(Edit::insert(self.source().trim_end().len(), new_sections));
+        Update {
+            text: edit::apply(self.source(), edits),
+            changed,
+            put_off,
+        }
     }
 
     fn source(&self) -> &str {
         &self.page.source.text
     }
 
-    fn entry(&self, page: &RepoPath) -> Option<&Entry<'p>> {
-        let target = Target::Path(page.clone());
-        self.entries.iter().find(|entry| entry.target == target)
+    fn is_changed_by(&self, edit: &Edit) -> bool {
+        self.source().get(edit.span.clone()) != Some(edit.replacement.as_str())
+    }
+
+    /// The entries that lead to a path, in order.
+    fn listed(&self) -> impl DoubleEndedIterator<Item = (&RepoPath, &Entry<'p>)> {
+        self.entries.iter().filter_map(|entry| match &entry.target {
+            Target::Path(page) => Some((page, entry)),
+            _ => None,
+        })
     }
 
     fn table_of_pages(&self) -> Option<&Block> {
@@ -168,10 +223,17 @@ impl<'p> Index<'p> {
         self.link_to(path, &entry.block.text[entry.link.label.clone()])
     }
 
-    fn updated_row(&self, entry: &Entry<'_>, header: &Block, record: &Record<'_>) -> Edit {
+    fn updated(&self, entry: &Entry<'_>, record: &Record) -> Vec<Edit> {
+        match entry.header {
+            Some(header) => vec![self.updated_row(entry, header, record)],
+            None => self.updated_item(entry, record),
+        }
+    }
+
+    fn updated_row(&self, entry: &Entry<'_>, header: &Block, record: &Record) -> Edit {
         let source = self.source();
         let old_link = &source[entry.link.span.clone()];
-        let new_link = self.relinked(entry, record.path);
+        let new_link = self.relinked(entry, &record.path);
         let mut cells = Vec::new();
         for (column, span) in columns(header).zip(&entry.block.cells) {
             let kept = source[span.clone()].trim().replace(old_link, &new_link);
@@ -181,8 +243,8 @@ impl<'p> Index<'p> {
         Edit::replace(start..source[..end].trim_end().len(), row(&cells))
     }
 
-    fn updated_item(&self, entry: &Entry<'_>, record: &Record<'_>) -> Vec<Edit> {
-        let mut link = self.relinked(entry, record.path);
+    fn updated_item(&self, entry: &Entry<'_>, record: &Record) -> Vec<Edit> {
+        let mut link = self.relinked(entry, &record.path);
         if entry.target != Target::Path(record.path.clone()) {
             link += &format!(" ({})", record.status);
         }
@@ -200,32 +262,27 @@ impl<'p> Index<'p> {
         source.get(end..)?.starts_with(')').then_some(start..end)
     }
 
-    fn new_row(&self, header: &Block, record: &Record<'_>) -> Edit {
+    fn new_row(&self, header: &Block, record: &Record) -> Edit {
         let cells: Vec<String> = columns(header)
             .map(|column| match column {
-                Column::Page => self.link_to(record.path, record.title),
+                Column::Page => self.link_to(&record.path, &record.title),
                 _ => record.cell(column).unwrap_or_default(),
             })
             .collect();
-        let newline = text::line_end(self.source());
+        let newline = self.line_end;
         Edit::insert(self.end_of(header), format!("{newline}{}", row(&cells)))
     }
 
-    /// After the last page of the same folder, or else under a heading of its own.
-    fn new_item(&self, record: &Record<'_>) -> Edit {
-        let newline = text::line_end(self.source());
-        let link = self.link_to(record.path, record.title);
-        let item = format!("{newline}- {link} {UPDATED}{})", record.today);
-        let folder = record.path.parent();
-        let sibling = self
-            .entries
-            .iter()
-            .rfind(|entry| matches!(&entry.target, Target::Path(path) if path.parent() == folder));
-        if let Some(sibling) = sibling {
-            return Edit::insert(self.end_of(sibling.block), item);
-        }
-        let heading = format!("{newline}{newline}## {}", escaped(folder.name()));
-        Edit::insert(self.source().trim_end().len(), heading + &item)
+    fn new_item(&self, record: &Record) -> String {
+        let link = self.link_to(&record.path, &record.title);
+        format!("{}- {link} {UPDATED}{})", self.line_end, record.today)
+    }
+
+    /// For the first page of a folder.
+    fn new_section(&self, record: &Record) -> String {
+        let newline = self.line_end;
+        let heading = escaped(record.path.parent().name());
+        format!("{newline}{newline}## {heading}{}", self.new_item(record))
     }
 }
 

@@ -11,41 +11,57 @@ pub enum Action {
     Archive,
 }
 
-pub struct LogEntry<'a> {
+pub struct LogEntry {
     pub action: Action,
     pub today: NaiveDate,
-    pub title: &'a str,
+    pub title: String,
     /// The page's path, and what happened to it.
     pub words: String,
 }
 
-impl LogEntry<'_> {
-    /// The entry in the dialect of `log`, with its line end.
-    pub fn written_for(&self, log: &Page) -> String {
-        let newline = text::line_end(&log.source.text);
-        let today = self.today;
-        let words = text::printable(&self.words);
-        let has_headings = log
-            .blocks
-            .iter()
-            .any(|block| block.kind == BlockKind::Heading(2) && block.text.starts_with('['));
-        let verb = match self.action {
-            Action::Archive => "archive",
-            Action::Stamp if has_headings => "update",
-            Action::Stamp => "compile",
-        };
-        if !has_headings {
-            return format!("{today} {verb} {words}{newline}");
+pub struct Log {
+    pub text: String,
+    line_end: &'static str,
+    has_headings: bool,
+}
+
+impl Log {
+    pub fn read(page: &Page) -> Self {
+        let mut blocks = page.blocks.iter();
+        Self {
+            text: page.source.text.clone(),
+            line_end: text::line_end(&page.source.text),
+            has_headings: blocks
+                .any(|block| block.kind == BlockKind::Heading(2) && block.text.starts_with('[')),
         }
-        let title = one_line(self.title, 300);
-        format!("## [{today}] {verb} | {title}{newline}- {words}{newline}")
     }
 
-    pub fn appended_to(&self, log: &Page) -> String {
-        let mut text = log.source.text.clone();
-        if !text.is_empty() && !text.ends_with('\n') {
-            text += text::line_end(&log.source.text);
+    pub fn has(&self, entry: &LogEntry) -> bool {
+        self.text.contains(&self.written(entry))
+    }
+
+    pub fn append(&mut self, entry: &LogEntry) {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text += self.line_end;
         }
-        text + &self.written_for(log)
+        let written = self.written(entry);
+        self.text += &written;
+    }
+
+    /// The entry in this log's dialect, with its line end.
+    fn written(&self, entry: &LogEntry) -> String {
+        let newline = self.line_end;
+        let today = entry.today;
+        let words = text::printable(&entry.words);
+        let verb = match entry.action {
+            Action::Archive => "archive",
+            Action::Stamp if self.has_headings => "update",
+            Action::Stamp => "compile",
+        };
+        if !self.has_headings {
+            return format!("{today} {verb} {words}{newline}");
+        }
+        let title = one_line(&entry.title, 300);
+        format!("## [{today}] {verb} | {title}{newline}- {words}{newline}")
     }
 }

@@ -151,3 +151,27 @@ fn an_ignored_log_is_kept_but_an_ignored_link_is_no_source() {
     assert_has(repo.read("log.md"), "# Mine\n2");
     assert_eq!(found(&repo, ""), "!source-missing");
 }
+
+#[test]
+fn pages_changed_together_leave_the_index_and_log_as_they_would_one_by_one() {
+    let pages = ["wiki/a.md", "wiki/b.md", "wiki/new/c.md", "wiki/new/d.md"];
+    for index in [
+        "| Page | Status | Also |\n|---|---|---|\n| [A](wiki/a.md) | Draft | [B](wiki/b.md) |\n",
+        "# Index\r\n\r\n- [A](wiki/a.md) (Updated: 2020-01-01)\r\n",
+    ] {
+        let [together, singly] = [pages.len(), 1].map(|at_once| {
+            let repo = Repo::new().with("SOT_NOW", "2027-01-01T00:00:00Z");
+            repo.write(SOURCE, TRIAL).write("index.md", index);
+            for path in pages {
+                repo.write(path, page("> Monitored: raw/", "It runs."));
+            }
+            for command in ["stamp", "archive --reason old"] {
+                for some in pages.chunks(at_once) {
+                    repo.ok(&format!("vault {command} {}", some.join(" ")));
+                }
+            }
+            [repo.read("index.md"), repo.read("log.md")]
+        });
+        assert_eq!(together, singly);
+    }
+}
