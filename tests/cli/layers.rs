@@ -71,7 +71,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 fn product_sources() -> Vec<SourceFile> {
     let mut sources = Vec::new();
     for folder in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
-        if !folder.is_dir() {
+        if !folder.is_dir() || folder.ends_with("properties") {
             continue;
         }
         for path in rust_files(&folder) {

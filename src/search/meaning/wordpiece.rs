@@ -97,3 +97,27 @@ fn is_ideograph(character: char) -> bool {
             | 0x2F800..=0x2FA1F
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const VOCABULARY: &str = "a\n##a\ne\n##e\nae\n.\n語";
+
+    proptest! {
+        #![proptest_config(crate::properties::seeded())]
+
+        #[test]
+        fn tokens_fit_the_model_however_the_text_is_composed(
+            text in prop_oneof![any::<String>(), "[aAeé .語\u{301}\u{ad}\t]{0,600}"],
+        ) {
+            let tokenizer = Tokenizer::new(VOCABULARY.as_bytes());
+            let tokens = tokenizer.tokens(&text);
+            prop_assert!(tokens.len() <= MAX_TOKENS);
+            prop_assert_eq!((tokens[0], tokens[tokens.len() - 1]), (START, END));
+            prop_assert_eq!(tokenizer.tokens(&text.nfc().collect::<String>()), tokens);
+        }
+    }
+}

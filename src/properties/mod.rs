@@ -3,6 +3,12 @@
 
 #![cfg(test)]
 
+mod code;
+mod mutation;
+mod owners;
+mod pages;
+mod words;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
@@ -48,7 +54,7 @@ fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
 }
 
-fn seeded() -> ProptestConfig {
+pub fn seeded() -> ProptestConfig {
     let given = ProptestConfig::default();
     let rng_seed = if given.rng_seed == RngSeed::Random {
         RngSeed::Fixed(1)
