@@ -4,6 +4,11 @@
 //! files. Its names have `dot-` for a leading dot and end in `.frozen`, so that no tool takes them
 //! for this project's own.
 
+mod catalog;
+mod ownership;
+#[cfg(unix)]
+mod state;
+
 use std::fs;
 use std::path::Path;
 
@@ -37,8 +42,8 @@ fn thawed() -> Repo {
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen"),
         "",
     );
-    // A later project, which has a `cart/` of its own.
-    repo.sh("rm -r imports-v1");
+    // Later projects, whose files would be taken for this one's.
+    repo.sh("rm -r imports-v1 approvals-v1 catalog-v1 interview-v1 observed-v1 pages-v1");
     repo
 }
 
@@ -299,4 +304,12 @@ fn the_record_of_an_upstream_entry_opens_and_sees_a_loss() {
     );
     repo.edit("bank/api.yaml", "/refund", "/void");
     assert_eq!(failures(&shop, gate), ["K1 cart"]);
+}
+
+#[test]
+fn a_doc_confirmation_that_counts_pages_sees_a_page_change() {
+    let repo = thawed_folder("pages-v1");
+    assert_eq!(repo.findings(DOCS), [""; 0]);
+    repo.edit("docs/use.md", "One", "Two");
+    assert_eq!(failures(&repo, DOCS), ["doc-drift README.md"]);
 }

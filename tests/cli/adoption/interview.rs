@@ -10,10 +10,10 @@ use crate::support::{REGISTRY, Repo, assert_has, entry, registry_1_2};
 
 /// Only a run that hangs waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
-const CARD_END: &str = "quit";
+pub const CARD_END: &str = "quit";
 
 /// A person at a terminal, who reads a question before answering it.
-struct Person {
+pub struct Person {
     child: Child,
     keyboard: ChildStdin,
     screen: Receiver<Vec<u8>>,
@@ -21,8 +21,14 @@ struct Person {
 }
 
 impl Person {
-    fn runs(repo: &Repo, flags: &str) -> Self {
-        let command = format!("stty cols 120 rows 40; sot detect-propose --interactive {flags}");
+    pub fn runs(repo: &Repo, flags: &str) -> Self {
+        Self::runs_after(repo, ":", flags)
+    }
+
+    /// `setup` is a line for the shell.
+    pub fn runs_after(repo: &Repo, setup: &str, flags: &str) -> Self {
+        let command =
+            format!("stty cols 120 rows 40; {setup}; sot detect-propose --interactive {flags}");
         let mut script = repo.command("script");
         script
             .args(["-qec", &command, "/dev/null"])
@@ -46,7 +52,7 @@ impl Person {
 
     /// What the screen shows up to these words.
     #[track_caller]
-    fn reads(&mut self, words: &str) -> String {
+    pub fn reads(&mut self, words: &str) -> String {
         loop {
             let found = memchr::memmem::find(&self.unread, words.as_bytes());
             if let Some(start) = found {
@@ -64,14 +70,14 @@ impl Person {
     }
 
     #[track_caller]
-    fn answers(&mut self, question: &str, keys: &str) -> String {
+    pub fn answers(&mut self, question: &str, keys: &str) -> String {
         let shown = self.reads(question);
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         shown
     }
 
     /// The rest of what is shown.
-    fn leaves(mut self) -> String {
+    pub fn leaves(mut self) -> String {
         while let Ok(chunk) = self.screen.recv_timeout(PATIENCE) {
             self.unread.extend(chunk);
         }

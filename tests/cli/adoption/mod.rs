@@ -1,7 +1,7 @@
 //! From nothing to a registry, and keeping it right.
 
 mod backstage;
-mod interview;
+pub mod interview;
 mod upkeep;
 
 use serde_json::Value;
