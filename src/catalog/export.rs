@@ -12,6 +12,7 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::core::date;
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::interface_change::ItemChange;
 use crate::repo::disk;
@@ -320,6 +321,12 @@ impl Export {
             }
             if !seen.insert((&entry.project, &entry.id)) {
                 return Some(format!("it has `{}` twice", entry.key()));
+            }
+            // Such an entry would never be overdue.
+            if let Some(due) = &entry.review_due
+                && date::parse(due).is_none()
+            {
+                return Some(format!("`{due}` is not a date such as 2026-01-31"));
             }
         }
         None

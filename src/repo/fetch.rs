@@ -91,7 +91,7 @@ impl<'a> Address<'a> {
         let _lock = state.lock().map_err(|error| error.message)?;
         let home = state.folder().map_err(|error| error.message)?;
         let folder = home.join(REPOSITORY);
-        if self.copy().is_none() || run_git(&folder, &["cat-file", "-e", FETCHED_REF]).is_err() {
+        if self.copy().is_none() || !is_whole(&folder) {
             // Whatever is there was left by a first fetch that failed, or is damaged.
             let _ = fs::remove_dir_all(&folder);
             state.remove(NOTE);
@@ -129,6 +129,12 @@ impl<'a> Address<'a> {
     fn without_secret(&self, message: &str) -> String {
         message.replace(self.url, &without_credentials(self.url))
     }
+}
+
+/// A fetch does not replace an object that git believes it has, so each one is read.
+fn is_whole(copy: &Path) -> bool {
+    run_git(copy, &["cat-file", "-e", FETCHED_REF]).is_ok()
+        && run_git(copy, &["fsck", "--no-dangling", "--no-progress"]).is_ok()
 }
 
 /// A URL that may be shown or stored. The user of an ssh URL is no secret, and is needed.

@@ -1,5 +1,12 @@
 //! Killed runs, full disks, damaged state, crowds, odd files and a stranger's repository.
 
+mod caches;
+mod copies;
+#[cfg(target_os = "linux")]
+mod interview;
+mod mutated;
+mod records;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -132,35 +139,42 @@ struct Trial<'r> {
     took: Duration,
 }
 
-impl Trial<'_> {
+impl<'r> Trial<'r> {
     fn each(test: impl Fn(&Trial<'_>)) {
-        let repo = &drifted();
-        repo.sh("git add -A");
-        for command in WRITERS {
-            if command == DRAFT {
-                repo.write(".sot/registry.proposed.yaml", "# mine\n")
-                    .sh("git rm -qf .sot/registry.yaml; git add -A");
+        for (repo, commands) in [
+            (drifted(), &WRITERS[..]),
+            (records::drifted(), &records::WRITERS[..]),
+        ] {
+            repo.sh("git add -A");
+            for &command in commands {
+                if command == DRAFT {
+                    repo.write(".sot/registry.proposed.yaml", "# mine\n")
+                        .sh("git rm -qf .sot/registry.yaml; git add -A");
+                }
+                let trial = Trial::run(&repo, command);
+                trial.reset();
+                test(&trial);
+                trial.reset();
             }
-            let before = files(repo);
-            let start = Instant::now();
-            repo.ok(command);
-            let trial = Trial {
-                took: start.elapsed(),
-                repo,
-                command,
-                before,
-                after: files(repo),
-            };
-            let registry = repo.root.join(REGISTRY).display().to_string();
-            assert_eq!(
-                trial.before.get(&registry),
-                trial.after.get(&registry),
-                "{command}"
-            );
-            assert_eq!(trial.before == trial.after, command == SHADOW, "{command}");
-            trial.reset();
-            test(&trial);
-            trial.reset();
+        }
+    }
+
+    /// Runs the command undisturbed. [`Self::reset`] goes back to what is staged.
+    fn run(repo: &'r Repo, command: &'static str) -> Self {
+        let before = files(repo);
+        let start = Instant::now();
+        repo.ok(command);
+        let took = start.elapsed();
+        let after = files(repo);
+        let registry = repo.root.join(REGISTRY).display().to_string();
+        assert_eq!(before.get(&registry), after.get(&registry), "{command}");
+        assert_eq!(before == after, command == SHADOW, "{command}");
+        Self {
+            repo,
+            command,
+            before,
+            after,
+            took,
         }
     }
 

@@ -51,6 +51,12 @@ fn other_words_find_an_entry_and_only_new_text_is_embedded() {
     assert_has(log(), "embedding 1 of 3");
     repo.sh(r#"echo damage >> "$SOT_STATE_DIR/embeddings""#);
     assert_has(log(), "embedding 3 of 3");
+    if cfg!(unix) {
+        // A run that is killed while it saves leaves the earlier vectors.
+        repo.edit(REGISTRY, "Bills", "Debits")
+            .try_sh("ulimit -c 0; ulimit -f 1; exec sot consult search --meaning thumbnails");
+        assert_has(log(), "embedding 1 of 3");
+    }
 
     repo.ok("detect-propose reindex");
     assert_eq!(found(&repo, "--meaning --everywhere payment")[0], "e1");
