@@ -28,6 +28,16 @@ fn names(markup: Markup, text: &str) -> Vec<String> {
         .collect()
 }
 
+#[test]
+fn code_that_is_wrapped_or_escaped_keeps_its_place() {
+    for (text, code) in [
+        ("Run `make\r\ncafé` now.", "make café"),
+        ("| Run |\n|---|\n| `a \\| b` |\n", "a \\| b"),
+    ] {
+        assert_eq!(names(Markup::Markdown, text), [code]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

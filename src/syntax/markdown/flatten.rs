@@ -163,9 +163,26 @@ impl Flattener<'_> {
 
     fn code(&mut self, code: &str, span: Range<usize>) {
         let text_start = self.current.text.len();
-        let backticks = self.source[span.clone()].find(code).unwrap_or(0);
-        self.current.push(code, span.start + backticks..span.end);
+        match self.source[span.clone()].find(code) {
+            Some(backticks) => self.current.push(code, span.start + backticks..span.end),
+            None => self.respelled_code(code, span),
+        }
         self.current.code.push(text_start..self.current.text.len());
+    }
+
+    /// Code that is wrapped, or has a table's `\|`, has more characters in the source. So each of
+    /// its own is found there by itself.
+    fn respelled_code(&mut self, code: &str, span: Range<usize>) {
+        let mut rest = self.source[span.clone()].trim_start_matches('`');
+        for character in code.split_inclusive(|_: char| true) {
+            // A space may stand for a line end.
+            let found = rest.find(character).filter(|_| character != " ");
+            let start = span.end - rest.len() + found.unwrap_or(0);
+            self.current.push(character, start..span.end);
+            if let Some(skipped) = found {
+                rest = &rest[skipped + character.len()..];
+            }
+        }
     }
 
     fn link_here(&self, kind: LinkKind, target: String, span: Range<usize>) -> Link {
