@@ -15,7 +15,7 @@ fn importing() -> (Repo, Repo) {
         .write(REGISTRY, registry_1_2(&[entry("terms", "terms/", "")]))
         .commit();
     let cart = entry("cart", "cart/", "depends_on: ['bank:terms']");
-    let url = format!("file://{}", bank.root.display());
+    let url = bank.url();
     let imports = format!("imports: {{bank: {{url: '{url}'}}}}\nentries:");
     shop.write("cart/total.py", "rate = 19\n")
         .write(
