@@ -82,9 +82,7 @@ pub(super) fn broken_in_turn(project: &Project, moment: Moment) -> Result<Checke
         // turn. Should storing fail, the same files are only checked again.
         let _ = state.store(LAST_LOOK, &look, Durability::Cache);
     }
-    if moment == Moment::SessionStart {
-        return Ok(CheckedTurn::default());
-    }
+    // The start of a session is checked too, so that no turn is blamed for what was open by then.
     let turn = check(&now, &last, &mut look)?;
     if moves_on && look.unresolved != last.unresolved {
         let _ = state.store(LAST_LOOK, &look, Durability::Cache);
@@ -100,24 +98,21 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &mut Look) -> Result<CheckedTurn
         .filter(|file| now.changed_after(file, last.time));
     let mut changed: BTreeSet<RepoPath> = touched.map(|file| file.path.clone()).collect();
     let has_same_names = look.listing == last.listing;
-    if changed.is_empty() && has_same_names {
+    if changed.is_empty() && has_same_names && last.unresolved.pages.is_empty() {
         return Ok(CheckedTurn::default());
     }
     let git = now.project.require_git("history")?;
-    if last.commit != look.commit
-        && git.merge_base(&last.commit).ok().as_ref() != Some(&last.commit)
-    {
-        return Ok(CheckedTurn {
-            switched_history: true,
-            ..CheckedTurn::default()
-        });
-    }
+    let shared = match last.commit == look.commit {
+        true => None,
+        false => git.merge_base(&last.commit).ok(),
+    };
+    let base = shared.unwrap_or_else(|| look.commit.clone());
     changed.extend(paths_of(&last.unresolved.changed_files));
     let wanted = match has_same_names {
         true => picked(changed.iter().cloned().collect()),
         false => Vec::new(),
     };
-    let then = Snapshot::part_of_commit(now.project, &last.commit, &wanted)?;
+    let then = Snapshot::part_of_commit(now.project, &base, &wanted)?;
     let old_names = then.files().iter().map(|file| &file.path);
     changed.extend(old_names.filter(|path| now.file(path).is_none()).cloned());
     let mut pages = turn::pages_at_risk(&then, now, &changed);
@@ -125,7 +120,7 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &mut Look) -> Result<CheckedTurn
     pages.sort();
     pages.dedup();
 
-    let findings = verify(now, &last.commit, &pages, &changed)?;
+    let findings = verify(now, &base, &pages, &changed)?;
     look.unresolved = Unresolved::default();
     if !findings.is_empty() {
         look.unresolved.pages = findings.iter().map(|own| own.subject.clone()).collect();
@@ -134,7 +129,7 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &mut Look) -> Result<CheckedTurn
     Ok(CheckedTurn {
         pages,
         findings,
-        switched_history: false,
+        switched_history: base != last.commit,
     })
 }
 

@@ -81,9 +81,6 @@ pub fn run(called_as: Host, event: Event, registry: Option<PathBuf>) -> Option<R
 }
 
 fn start(project: &Project, checks: &Checks, moment: Moment, host: Host) -> Option<Reply> {
-    let Some(pass) = &checks.pass else {
-        return stay_silent("there is no registry");
-    };
     let open = checks.items(project);
     if moment == Moment::SessionStart {
         // If this is not stored, then neither is the end of the turn, which so starts no other.
@@ -93,6 +90,9 @@ fn start(project: &Project, checks: &Checks, moment: Moment, host: Host) -> Opti
             ledger.end_follow_ups();
         });
     }
+    let Some(pass) = &checks.pass else {
+        return stay_silent("there is no registry");
+    };
     Some(host.start_reply(briefing(project, pass, &open, host)?))
 }
 

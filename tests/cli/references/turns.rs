@@ -45,5 +45,34 @@ fn a_switch_to_another_branch_is_not_the_turns_doing() {
     );
     repo.commit().fed("hooks run claude start", "{}");
     repo.sh("git switch -q other");
-    assert_eq!(stop(&repo), "");
+    assert_only_the_user_hears_once(&repo);
+}
+
+#[track_caller]
+fn assert_only_the_user_hears_once(repo: &Repo) {
+    let news = stop(repo);
+    assert_has(&news, "`RetryPolicy` no longer exists");
+    assert!(!news.contains("decision"), "{news}");
+    assert_eq!(stop(repo), "");
+}
+
+#[test]
+fn what_was_broken_when_a_session_started_is_not_the_turns_doing() {
+    for earlier_sessions in [0, 1] {
+        let repo = with_page("Use `RetryPolicy`.\n");
+        for _ in 0..earlier_sessions {
+            repo.fed("hooks run claude start", "{}");
+        }
+        repo.edit("shop/retries.py", "RetryPolicy", "BackoffPlan");
+        repo.fed("hooks run claude start", "{}");
+        assert_only_the_user_hears_once(repo.write("other.txt", "words"));
+    }
+}
+
+#[test]
+fn an_amended_commit_hides_nothing() {
+    let repo = with_page("Use `RetryPolicy`.\n");
+    repo.commit().fed("hooks run claude start", "{}");
+    repo.sh("git rm -q shop/retries.py; git commit -q --amend -m gone");
+    assert_only_the_user_hears_once(&repo);
 }
