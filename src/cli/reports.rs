@@ -1,6 +1,6 @@
 //! `--output FORMAT=FILE`: further forms of one verdict, each in a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -43,10 +43,14 @@ fn known_formats() -> String {
 
 impl Reports {
     /// Call it before the checks, so that a wrong path costs no run.
-    pub fn prepare(project: &Project, requests: &[ReportRequest]) -> Result<Self> {
+    pub fn prepare(
+        project: &Project,
+        requests: &[ReportRequest],
+        proposal: Option<&Path>,
+    ) -> Result<Self> {
         let mut files: Vec<(Format, ReportFile)> = Vec::new();
         for request in requests {
-            let file = ReportFile::at(project, &request.path)?;
+            let file = ReportFile::at(project, &request.path, proposal)?;
             if files.iter().any(|(_, other)| *other == file) {
                 let message = format!("--output names {} twice", request.path.display());
                 let hint = "give each format a file of its own";

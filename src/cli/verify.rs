@@ -29,10 +29,11 @@ use crate::repo::project::{Project, is_sot_folder};
 use crate::repo::snapshot::Snapshot;
 use crate::repo::write::DRAFT;
 
-/// Hold the registry to 16 checks, and give a verdict: PASS, CONDITIONAL or FAIL
+/// Check the registry, or your docs, and give a verdict: PASS, CONDITIONAL or FAIL
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  sot verify refs                                      Find what the docs name that is gone
   sot verify --strict                                  Exit 1 on FAIL
   sot verify --proposal .sot/registry.proposed.yaml    Check a draft
   sot verify --since origin/main --fail-on K1          \
@@ -198,7 +199,7 @@ impl Verify {
 impl Subject {
     fn run(self, gate: &mut GateFlags, global: &Global) -> Result<Output> {
         let project = self.project(global)?;
-        let reports = Reports::prepare(&project, &gate.reports)?;
+        let reports = Reports::prepare(&project, &gate.reports, self.proposal())?;
         let mut remarks = gate.choose_base(&project)?;
         remarks += &self.warn_of_idle_checks(&gate.fail_on);
         let verdict = match self {
@@ -210,6 +211,14 @@ impl Subject {
         }?;
         reports.write(&verdict)?;
         Ok(gate.verdict_output(&verdict)?.warn(remarks))
+    }
+
+    fn proposal(&self) -> Option<&Path> {
+        match self {
+            Self::Registry(flags) => flags.proposal.as_deref(),
+            Self::All(flags) => flags.registry.proposal.as_deref(),
+            Self::Documents(_) | Self::References(_) => None,
+        }
     }
 
     fn project(&self, global: &Global) -> Result<Project> {

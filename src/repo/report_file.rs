@@ -1,17 +1,19 @@
 //! A file that the user named for a report.
 //!
-//! It may be only where no check looks: outside the repository, or where git ignores it. So a
+//! It may be only where no check looks: outside any repository, or where git ignores it. So a
 //! report never replaces a tracked file, and no later run takes it for a change.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::disk;
 use super::disk::atomic::{Access, Durability, Staged};
+use super::git::Git;
 use super::project::Project;
 use crate::core::error::{Error, ErrorCode, Result};
 
-const ELSEWHERE: &str = "name a file outside the repository, or one that git ignores";
+const ELSEWHERE: &str = "name a file outside any repository, or one that git ignores";
 
 #[derive(PartialEq)]
 pub struct ReportFile {
@@ -20,9 +22,14 @@ pub struct ReportFile {
 }
 
 impl ReportFile {
-    pub fn at(project: &Project, typed: &Path) -> Result<Self> {
-        let path = real_path(typed)?;
-        if fs::canonicalize(&project.registry).is_ok_and(|registry| registry == path) {
+    /// `proposal` is the file that the run will read, if there is one.
+    pub fn at(project: &Project, typed: &Path, proposal: Option<&Path>) -> Result<Self> {
+        let path = destination(typed)?;
+        let is_this_file = |other: &Path| disk::real_path(other).is_ok_and(|real| real == path);
+        if proposal.is_some_and(is_this_file) {
+            return Err(refusal(typed, "it is the proposal that is to be checked"));
+        }
+        if is_this_file(&project.registry) {
             return Err(refusal(
                 typed,
                 "it is the registry, which only a person writes",
@@ -58,19 +65,19 @@ impl ReportFile {
     }
 }
 
-fn real_path(typed: &Path) -> Result<PathBuf> {
+fn destination(typed: &Path) -> Result<PathBuf> {
     let cannot_write = |cause| Error::io(format_args!("write {}", typed.display()), cause);
     if let Ok(found) = typed.symlink_metadata() {
         if !found.is_file() {
             return Err(refusal(typed, "it is a link, a folder or a device"));
         }
-        return typed.canonicalize().map_err(cannot_write);
+        return disk::real_path(typed).map_err(cannot_write);
     }
     let whole = std::path::absolute(typed).map_err(cannot_write)?;
     let (Some(folder), Some(name)) = (whole.parent(), whole.file_name()) else {
         return Err(refusal(typed, "it names no file"));
     };
-    Ok(folder.canonicalize().map_err(cannot_write)?.join(name))
+    Ok(disk::real_path(folder).map_err(cannot_write)?.join(name))
 }
 
 /// Whatever the case, since the file system may ignore it.
@@ -79,19 +86,20 @@ fn is_among_records(path: &Path) -> bool {
         .any(|name| name.eq_ignore_ascii_case(".sot") || name.eq_ignore_ascii_case(".git"))
 }
 
+/// Another work tree or repository has its own checks, and its own tracked files.
 fn would_be_checked(project: &Project, path: &Path) -> bool {
-    let Some(inside) = disk::within(project.repository_root(), path) else {
-        return false;
+    let folder = path.parent().unwrap_or(path);
+    let Some(mut git) = Git::around(folder) else {
+        return disk::real_path_inside(&project.root, folder).is_ok();
     };
-    let Some(git) = &project.git else {
-        return true;
-    };
+    git.is_other = true;
     // `check-ignore` takes no literal pathspecs, so `./` keeps a leading colon from being magic.
     // It fails for a file that is tracked or not ignored, and a git that is broken says no as well.
-    let from_project = disk::os_name(&format!("./{}", inside.relative_to(&git.prefix)));
+    let mut name = OsString::from("./");
+    name.push(path.file_name().unwrap_or_default());
     let options = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--"];
-    let mut arguments = Vec::from(options.map(std::ffi::OsString::from));
-    arguments.push(from_project);
+    let mut arguments = Vec::from(options.map(OsString::from));
+    arguments.push(name);
     git.run(&arguments).is_err()
 }
 

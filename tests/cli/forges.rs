@@ -352,6 +352,17 @@ fn a_report_does_not_reach_the_registry_through_a_link() {
 }
 
 #[test]
+fn a_report_replaces_neither_the_proposal_nor_a_file_of_another_work_tree() {
+    let repo = Repo::confirmed_shop("");
+    repo.sh("cp .sot/registry.yaml ../p.yaml; git worktree add -q ../other");
+    let said = repo.refused("verify --proposal ../p.yaml --output json=../p.yaml");
+    assert_has(said, "it is the proposal");
+    repo.refused("verify --output json=../other/NOTES");
+    assert_eq!(repo.read("../p.yaml"), repo.read(REGISTRY));
+    assert_eq!(repo.read("../other/NOTES"), "notes\n");
+}
+
+#[test]
 fn a_wrong_output_is_an_error_and_a_failed_run_leaves_no_report() {
     let repo = Repo::confirmed_shop("");
     for wrong in ["sarif", "sarif=", "xml=../x", "sarif=-"] {
