@@ -45,7 +45,8 @@ pub fn is_run_by(project: &Project, text: &str, folder: &Path) -> bool {
 
 fn verifies(project: &Project, command: &Command, folder: &Path) -> bool {
     let arguments = command.arguments_of("sot").unwrap_or_default();
-    if !arguments.iter().any(|word| word == "verify") {
+    let has = |wanted: &str| arguments.iter().any(|word| word == wanted);
+    if !has("verify") || has("help") || has("--help") {
         return false;
     }
     let named = script::option(arguments, "--registry").map(Path::new);

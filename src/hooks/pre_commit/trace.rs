@@ -12,7 +12,8 @@ use crate::repo::project::Project;
 const MAX_BYTES: u64 = 1 << 20;
 
 const NOT_EXECUTABLE: &str = "it is not executable, so git skips it; install it again";
-const EDITED: &str = "it runs sot, but sot did not write it as it stands";
+const EDITED: &str = "it runs sot, but sot did not write it as it stands; it stops a commit only \
+    if it gives --strict or --fail-on, and fails when sot does";
 const SOME_COMMITS: &str = "its settings limit sot to some commits or files";
 
 pub struct Trace {
@@ -122,7 +123,7 @@ pub fn executable(project: &Project, file: &Path) -> Trace {
 
 /// A file that is handed to a shell.
 pub fn shell_script(project: &Project, file: &Path) -> Trace {
-    let is_link = disk::link_text(file).is_ok();
+    let is_link = disk::is_link(file);
     let text = match read(file) {
         Ok(text) => text,
         Err(ReadError::Missing) if !is_link => return Trace::new(file, Found::Nothing),

@@ -114,9 +114,13 @@ pub fn is_executable(path: &Path) -> bool {
     cfg!(not(unix)) || which::which(path).is_ok()
 }
 
+pub fn is_link(path: &Path) -> bool {
+    path.is_symlink()
+}
+
 /// Where a link leads, as git stores it.
 pub fn link_text(path: &Path) -> Result<Vec<u8>, ReadError> {
-    if !path.is_symlink() {
+    if !is_link(path) {
         // Under `core.symlinks=false`, git writes that text in the link's place.
         return read(path, MAX_BYTES);
     }
