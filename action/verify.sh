@@ -9,8 +9,9 @@ reports=$RUNNER_TEMP/${reports##*/}
 set -f
 # shellcheck disable=SC2086 # The input is a list of words, and `set -f` keeps them from globbing.
 set -- $ARGUMENTS
-checks=$(printf %s "$FAIL_ON" | tr -d '[:space:]')
-[ -z "$checks" ] || set -- "$@" --fail-on "$checks"
+for check in $(printf %s "$FAIL_ON" | tr , ' '); do
+  set -- "$@" --fail-on "$check"
+done
 
 status=0
 sot verify all --auto-base --strict --format github \

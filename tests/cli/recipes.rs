@@ -171,7 +171,7 @@ impl Job {
             .input("checksum", &forge.checksum())
             .input("releases-url", &forge.releases_url())
             .input("token", "mock-token")
-            .input("fail-on", "K1, C2")
+            .input("fail-on", "K1, C2\nR1\n")
     }
 
     fn input(mut self, name: &str, value: &str) -> Self {
