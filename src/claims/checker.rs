@@ -32,10 +32,10 @@ pub fn check(context: &Context<'_>) -> Option<DocumentResult> {
 
 fn examined(preflight: &Preflight<'_>) -> String {
     let durability = if preflight.outstanding.is_empty() {
-        "all durable; a strict no-op".to_owned()
+        "all up to date".to_owned()
     } else {
         let durable = preflight.pages.iter().filter(|page| page.is_durable());
-        format!("{} durable; not a no-op", durable.count())
+        format!("{} up to date", durable.count())
     };
     format!(
         "{} on {} ({durability})",

@@ -48,6 +48,7 @@ use crate::repo::project::IGNORED_RECORDS;
 )]
 #[command(after_help = "\
 Examples:
+  sot verify refs                       Find what your docs name that is gone; needs no set-up
   sot detect-propose --write-proposal   Draft a registry for this repository
   sot consult where api                 Print where `api` lives
   sot verify --strict                   Fail if the registry is wrong

@@ -11,7 +11,7 @@ use crate::evidence::digest::{Digest, DigestError, Marks, Scope, Target};
 use crate::registry::workspace::Workspace;
 use crate::registry::{Entry, Import, Registry, Relation};
 use crate::repo::env;
-use crate::repo::fetch::Address;
+use crate::repo::fetch::Remote;
 use crate::repo::others::OtherRepositories;
 use crate::repo::progress::Progress;
 use crate::repo::project::{Project, REGISTRY};
@@ -185,8 +185,8 @@ impl Unread {
     }
 }
 
-fn address_of(import: &Import) -> Result<Address<'_>, String> {
-    Address::new(&import.url, import.git_ref.as_deref())
+fn address_of(import: &Import) -> Result<Remote<'_>, String> {
+    Remote::new(&import.url, import.git_ref.as_deref())
 }
 
 fn find(registry: &Registry, scope: &Scope<'_>, id: &str) -> Found {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{seeded, soup};
 use crate::backstage::EntityRef;
 use crate::core::wording::shell_word;
-use crate::repo::fetch::{Address, without_credentials};
+use crate::repo::fetch::{Remote, without_credentials};
 use crate::repo::project::remote::remote_address;
 use crate::syntax::shell;
 
@@ -28,7 +28,7 @@ proptest! {
         url in soup(URL).prop_map(|text| text.replace(char::is_control, "")),
         git_ref in "[-+a:/.^ ]{0,4}",
     ) {
-        if Address::new(&url, Some(&git_ref)).is_ok() {
+        if Remote::new(&url, Some(&git_ref)).is_ok() {
             prop_assert!(!url.starts_with('-') && !url.starts_with("ext::"));
             prop_assert!(!git_ref.starts_with(['-', '+']) && !git_ref.contains(':'));
         }

@@ -32,7 +32,7 @@ const REPOSITORY: &str = "repository";
 const LOCK_FILES: [&str; 2] = [".git/shallow.lock", ".git/refs/sot/fetched.lock"];
 
 /// A URL and a ref that git can only take for what they are.
-pub struct Address<'a> {
+pub struct Remote<'a> {
     url: &'a str,
     git_ref: &'a str,
 }
@@ -59,7 +59,7 @@ impl FetchedCopy {
     }
 }
 
-impl<'a> Address<'a> {
+impl<'a> Remote<'a> {
     /// The error says which of the two is refused.
     pub fn new(url: &'a str, git_ref: Option<&'a str>) -> Result<Self, String> {
         if !is_plain_url(url) {
@@ -155,11 +155,11 @@ fn is_plain_url(url: &str) -> bool {
     let authority = match url.split_once("://") {
         Some((scheme, rest)) if is_one_of(SCHEMES, scheme) => rest.split('/').next(),
         Some(_) => None,
-        // As scp has it: `git@host:path`.
+        // As scp has it: `git@host:path`. One letter is a drive of Windows.
         None => url
             .split_once(':')
             .filter(|(host, path)| {
-                !host.is_empty() && !host.contains('/') && !path.starts_with([':', '-'])
+                host.len() > 1 && !host.contains('/') && !path.starts_with([':', '-'])
             })
             .map(|(host, _)| host),
     };
@@ -241,7 +241,7 @@ mod tests {
             "file:///b c",
         ];
         for url in plain {
-            assert!(Address::new(url, Some("release/1.x")).is_ok(), "{url}");
+            assert!(Remote::new(url, Some("release/1.x")).is_ok(), "{url}");
         }
         let others = [
             "",
@@ -254,10 +254,10 @@ mod tests {
             "../b",
         ];
         for url in others {
-            assert!(Address::new(url, None).is_err(), "{url}");
+            assert!(Remote::new(url, None).is_err(), "{url}");
         }
         for name in ["--all", "+main", "a:b", "refs/*", "a b", "a..b"] {
-            assert!(Address::new(plain[0], Some(name)).is_err(), "{name}");
+            assert!(Remote::new(plain[0], Some(name)).is_err(), "{name}");
         }
     }
 

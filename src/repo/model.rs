@@ -172,7 +172,10 @@ fn patience() -> Duration {
 fn cache_folder() -> Result<PathBuf> {
     let folders = etcetera::choose_base_strategy()
         .map_err(|_| no_model("there is no folder to keep the model in".into(), "set HOME"))?;
-    Ok(folders.cache_dir().join("sot").join("models").join(NAME))
+    // The library does not read this variable on Windows.
+    let chosen = env::variable("XDG_CACHE_HOME").filter(|_| cfg!(windows));
+    let cache = chosen.map_or_else(|| folders.cache_dir(), PathBuf::from);
+    Ok(cache.join("sot").join("models").join(NAME))
 }
 
 /// Whatever went wrong, a person can fetch the files by other means.

@@ -1,4 +1,5 @@
-//! The one writer. It takes named destinations, and the registry is not one of them.
+//! Writes a project's own files. It takes named destinations, and the registry is not one of them.
+//! Only a site and a report go where the user says: see `site` and `report_file`.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};

@@ -84,6 +84,7 @@ fn an_lfs_pointer_equals_its_content() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn links_count_as_their_text_and_both_spellings_of_a_name_are_kept() {
     let repo = Repo::shop("");
     repo.write("cart/caf\u{e9}", "1")

@@ -3,6 +3,7 @@ use crate::support::*;
 const RECORD: &str = ".sot/confirmed/cart.yaml";
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows refuses these names")]
 fn the_digest_is_what_sha256sum_gives() {
     let repo = Repo::shop("");
     repo.write("cart/odd\\name\n.txt", "x")
@@ -46,6 +47,7 @@ fn review_shows_the_diff_and_expect_holds_confirm_to_it() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn a_terminal_is_asked_entry_by_entry() {
     let repo = Repo::confirmed_shop("");
     repo.edit("cart/total.py", "19", "21");

@@ -129,6 +129,7 @@ fn graph_and_codeowners_follow_the_registry() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_path_answer_names_each_file_that_it_could_not_read() {
     let repo = family();
     assert!(repo.json("consult path NOTES")["paths"][0]["unread"].is_null());

@@ -195,6 +195,7 @@ fn a_cut_short_walk_is_loud_everywhere() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn the_draft_holds_hints_as_comments_and_is_never_lost() {
     let repo = tree(&[
         ("a: b/package.json", r#"{"description": "Sums\nid: evil"}"#),

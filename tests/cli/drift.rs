@@ -127,6 +127,7 @@ fn age_follows_the_entrys_own_limit() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the time of change")]
 fn the_cache_is_not_fooled_and_cut_short_scans_converge() {
     let repo = Repo::shop("");
     repo.sh("touch -d 2021-01-01 cart/total.py; sleep 2.1");

@@ -103,7 +103,7 @@ fn files_below(folder: &Path) -> Vec<String> {
         if path.is_dir() {
             all.extend(files_below(&path));
         } else {
-            all.push(path.display().to_string());
+            all.push(with_slashes(&path));
         }
     }
     all.sort();
@@ -166,7 +166,7 @@ impl<'r> Trial<'r> {
         repo.ok(command);
         let took = start.elapsed();
         let after = files(repo);
-        let registry = repo.root.join(REGISTRY).display().to_string();
+        let registry = with_slashes(&repo.root.join(REGISTRY));
         assert_eq!(before.get(&registry), after.get(&registry), "{command}");
         assert_eq!(before == after, command == SHADOW, "{command}");
         Self {
@@ -249,6 +249,7 @@ fn a_run_killed_at_any_moment_leaves_each_file_old_or_new() {
 
 /// The file size limit's signal ends the process exactly inside a write, as a timer seldom does.
 #[test]
+#[cfg_attr(windows, ignore = "needs `ulimit`")]
 fn a_run_killed_inside_a_write_leaves_each_file_old_or_new() {
     Trial::each(|trial| {
         for blocks in [0, 1] {
@@ -263,6 +264,7 @@ fn a_run_killed_inside_a_write_leaves_each_file_old_or_new() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs `ulimit`")]
 fn a_full_disk_is_reported_and_changes_nothing() {
     Trial::each(|trial| {
         let run = trial.repo.try_sh(&format!(
@@ -304,6 +306,7 @@ fn bound_by_modes(repo: &Repo) -> Option<&'static str> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn gates_and_confirm_need_no_state_folder() {
     let repo = drifted();
     let blocked = repo.with(
@@ -439,6 +442,7 @@ const SETTINGS: &str = ".sot/confirmed/cart.yaml .sot/claims/guide/cart.json .so
     cart/package.json .ai-memory-project";
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_fifo_a_link_loop_or_a_link_out_in_any_files_place_is_not_read() {
     let repo = project();
     repo.write("../outside", "rate = 19 # PRIVATE\n");
@@ -460,6 +464,7 @@ fn a_fifo_a_link_loop_or_a_link_out_in_any_files_place_is_not_read() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_folder_that_links_out_is_neither_read_nor_written() {
     let repo = drifted();
     let folders = "cart kb notes/wiki .claude .sot/confirmed .sot/claims";
@@ -488,6 +493,7 @@ fn names_that_are_not_utf8_are_told_apart() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn what_cannot_be_read_is_named_and_never_confirmed() {
     let repo = project();
     let Some(bound) = bound_by_modes(&repo) else {
@@ -515,6 +521,7 @@ fn run_without(repo: &Repo, path: &str, command: &str) -> Option<Run> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn ignore_rules_that_cannot_be_read_hide_no_new_file() {
     let repo = Repo::shop("");
     repo.write("cart/.gitignore", "*.csv\n")
@@ -534,6 +541,7 @@ fn ignore_rules_that_cannot_be_read_hide_no_new_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn attributes_that_cannot_be_read_hide_no_change_of_line_ends() {
     let repo = Repo::shop("");
     repo.write(".gitattributes", "*.csv filter=lfs\n")
@@ -550,6 +558,7 @@ fn attributes_that_cannot_be_read_hide_no_change_of_line_ends() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn discovery_names_what_it_could_not_read() {
     let repo = Repo::shop("");
     repo.write("wire/pay.yaml", "openapi: 3.1.0\n").commit();
@@ -628,6 +637,7 @@ fn nothing_that_a_repository_configures_is_run() {
 
 /// `formats` does this for the registry's text.
 #[test]
+#[cfg_attr(windows, ignore = "Windows refuses these names")]
 fn file_names_diffs_and_documents_stay_text() {
     let repo = project();
     let nasty = "\x1b[2J\u{9b}2J\u{202e}\n::error::<img src=x>@all";

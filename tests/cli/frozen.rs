@@ -104,7 +104,7 @@ fn documents_open_and_see_their_evidence_change() {
     assert_eq!(repo.findings(DOCS), [""; 0]);
     assert_has(
         repo.ok("verify docs"),
-        "1 covered doc, 4 claims on 2 pages (all durable; a strict no-op), 2 vault pages, 1 ingest",
+        "1 covered doc, 4 claims on 2 pages (all up to date), 2 vault pages, 1 ingest",
     );
     for (file, old, new, failure) in [
         ("cart/total.py", "19", "20", "doc-drift guide/cart.md"),

@@ -127,6 +127,7 @@ fn urls_of_this_repository_are_followed_on_the_default_branch() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_forge_does_not_enter_a_linked_folder() {
     let repo = project(&[("README.md", ""), ("site/guides/a.md", "")]);
     repo.sh("ln -s site/guides guides");
@@ -239,6 +240,7 @@ fn under_another_generator_only_links_to_markdown_files_are_judged() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_page_may_be_read_from_another_folder() {
     let to_guide = "[a](docs/guide.md) [b](mdc:docs/guide.md)";
     let repo = project(&[

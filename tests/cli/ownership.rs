@@ -376,6 +376,7 @@ fn a_redirection_that_did_harm_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_link_is_not_patched() {
     let repo = two_teams();
     repo.write("OWNERS", "* @all\n")

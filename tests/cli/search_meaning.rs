@@ -41,6 +41,7 @@ fn with_qdrant(repo: Repo, url: &str) -> Repo {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs `ulimit`")]
 fn other_words_find_an_entry_and_only_new_text_is_embedded() {
     let repo = with_model(project("e", &PARTS));
     let log = || repo.sot("-v consult search --meaning thumbnails").err;

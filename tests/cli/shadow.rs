@@ -9,6 +9,7 @@ fn git(repo: &Repo, arguments: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the modes of Unix")]
 fn it_holds_only_watched_harmless_files_and_gives_diffs_outside_git() {
     let repo = documented();
     repo.write("other.py", "")

@@ -83,6 +83,7 @@ fn each_check_on_several_entries() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_link_may_not_lead_out_of_the_project() {
     let repo = Repo::shop("");
     repo.sh("ln -s .. out; ln -s cart in");
@@ -253,6 +254,7 @@ fn a_proposal_may_refer_to_what_it_adds_and_replaces_an_id_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_draft_says_when_codeowners_could_not_be_read() {
     let repo = Repo::new();
     repo.write("tool/Cargo.toml", "[package]\nname = \"tool\"\n");

@@ -158,6 +158,7 @@ fn the_patch_for_a_moved_folder_passes_the_gate() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_doc_is_held_to_its_old_rule_wherever_it_goes() {
     let repo = documented();
     start_branch(repo.write("other.md", "# Other\n"));

@@ -5,15 +5,15 @@
 //! tree, so no filter, hook or monitor that the repository configures is ever started, and nothing
 //! is fetched.
 //!
-//! `repository` runs git. `files` and `log` ask it about files and about commits. `ownership`
+//! `repository` runs git. `files` and `log` ask it about files and about commits. `trust`
 //! finds out whether it refuses the repository.
 
 mod cat_file;
 mod files;
 mod log;
 mod object_id;
-mod ownership;
 mod repository;
+mod trust;
 
 pub use self::log::{AUTHORSHIP_COMMITS, AuthoredChange, Commit};
 pub use self::object_id::ObjectId;

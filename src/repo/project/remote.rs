@@ -26,7 +26,8 @@ pub fn remote_address(url: &str) -> Option<(&str, &str)> {
     let (authority, path) = match url.split_once("://") {
         Some(("file", _)) => return None,
         Some((_, rest)) => rest.split_once('/')?,
-        None => url.split_once(':')?,
+        // One letter is a drive of Windows.
+        None => url.split_once(':').filter(|(host, _)| host.len() > 1)?,
     };
     let host = authority.rsplit('@').next()?.split(':').next()?;
     Some((host, path.trim_matches('/').trim_end_matches(".git")))

@@ -110,6 +110,7 @@ fn without_a_terminal_it_names_the_way_that_needs_none() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn a_few_keys_lead_from_nothing_to_a_passing_gate() {
     let repo = packages();
     let mut person = Person::runs(&repo, "");
@@ -145,6 +146,7 @@ fn a_few_keys_lead_from_nothing_to_a_passing_gate() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn one_answer_serves_the_like_candidates() {
     let repo = packages();
     repo.sh("git rm -q CODEOWNERS");
@@ -164,6 +166,7 @@ fn one_answer_serves_the_like_candidates() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn a_run_that_is_cut_off_goes_on_where_it_stopped() {
     let repo = packages();
     let mut person = Person::runs(&repo, "");
@@ -187,6 +190,7 @@ fn a_run_that_is_cut_off_goes_on_where_it_stopped() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn a_draft_that_a_person_edited_is_kept() {
     let repo = packages();
     let mut person = Person::runs(&repo, "");
@@ -203,6 +207,7 @@ fn a_draft_that_a_person_edited_is_kept() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn with_a_registry_it_writes_a_patch_from_any_folder() {
     let repo = packages();
     let prices = entry("prices", "libs/prices/", "owner: '@shop/money'");
@@ -226,6 +231,7 @@ fn with_a_registry_it_writes_a_patch_from_any_folder() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's `script`")]
 fn a_resumed_run_asks_about_the_project_as_it_is_now() {
     let repo = packages();
     let mut person = Person::runs(&repo, "");

@@ -49,6 +49,7 @@ fn a_usage_error_is_json_only_when_the_flag_was_given() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows refuses these names")]
 fn verbose_logs_printable_lines_to_standard_error_alone() {
     let repo = Repo::new().at("clear\x1b[2J\nscreen");
     repo.write("cart/total.py", "rate = 19\n");

@@ -70,6 +70,7 @@ fn it_replaces_only_a_site_of_its_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs `ulimit`")]
 fn a_failed_build_leaves_the_old_site_whole() {
     let top = organisation();
     top.ok("catalog build shop --out site");

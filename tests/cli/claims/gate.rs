@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn what_cannot_be_read_is_unverifiable_and_the_rest_is_still_checked() {
     let repo = claimed(OPENWIKI_PAGE, CODE, "#L4");
     repo.write("bad.md", "")

@@ -36,6 +36,7 @@ fn answers(repo: &Repo) -> [String; 2] {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs `ulimit`")]
 fn no_damaged_or_unfinished_cache_changes_an_answer() {
     let repo = broken();
     repo.sh(r#"rm -r "$SOT_STATE_DIR""#);

@@ -117,6 +117,7 @@ fn an_index_of_wikilinks_is_read_and_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn an_index_that_cannot_be_read_is_a_finding() {
     let repo = stamped();
     repo.sh("ln -s nowhere.md index.md");
@@ -141,6 +142,7 @@ fn an_interrupted_archive_is_finished_by_running_it_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn an_ignored_log_is_kept_but_an_ignored_link_is_no_source() {
     let repo = stamped();
     repo.write(".gitignore", "log.md\nlatest.md\n")

@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[cfg_attr(windows, ignore = "makes symbolic links")]
 fn a_source_has_to_be_a_file_inside_raw() {
     let (repo, header) = blank();
     repo.write("notes.md", TRIAL)
