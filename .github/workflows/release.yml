@@ -46,9 +46,15 @@ jobs:
           for tools in coreutils gnu-sed; do
             echo "$(brew --prefix "$tools")/libexec/gnubin" >> "$GITHUB_PATH"
           done
+      - name: Put clang on PATH, for the crate ring
+        if: runner.os == 'Windows' && runner.arch == 'ARM64'
+        run: |
+          "/c/Program Files/LLVM/bin/clang" --version
+          printf '%s\n' 'C:\Program Files\LLVM\bin' >> "$GITHUB_PATH"
       - name: Test
-        run: cargo test --locked
+        run: cargo test --locked --no-fail-fast
       - name: Build the wheel
+        if: ${{ !cancelled() }} # so that one run shows every fault
         run: packaging/build-wheel dist
       - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
         with:
