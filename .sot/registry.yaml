@@ -42,3 +42,10 @@ entries:
     owner: sot maintainers
     description: The manual, which is the authority on intended behaviour and on measured figures.
     drift_strategy: outline-digest
+  - id: packaging
+    kind: infrastructure
+    boundary_type: concern
+    sot_location: packaging/
+    owner: sot maintainers
+    description: Defines the names and contents of a release's files, which the action and the recipes download.
+    drift_strategy: outline-digest

@@ -3,7 +3,7 @@ format: 1
 id: hook-formats
 location: hooks/
 strategy: tree-digest
-digest: v2:c733b1837f97b75b16aab684a83c7c3125c8b30347528d2485f3da9b406be2e2
-confirmed_on: 2026-12-25
-confirmed_by: "Sot maintainers <maintainers@users.noreply.sot.example>"
-note: first review
+digest: v2:edfad76b6688f47179edef3029dc7b45d4811394a6a636413361b5323938fc15
+confirmed_on: 2026-12-31
+confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
+note: Hooks, recipes and frozen formats match the manual.

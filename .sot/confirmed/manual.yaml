@@ -3,7 +3,7 @@ format: 1
 id: manual
 location: docs/
 strategy: outline-digest
-digest: v2:d9a662bedf0bb5e2d13223ce73e61f7dcfee9de1d4b00d643588575ddb2cecd2
-confirmed_on: 2026-12-30
+digest: v2:708c76fdc73576014e54e26d3e7569b1faf67cd178caa111012d872e5f7641a8
+confirmed_on: 2026-12-31
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Imports, the catalog and search are documented, and their formats frozen.
+note: Hooks, recipes and frozen formats match the manual.

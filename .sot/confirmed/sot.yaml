@@ -3,12 +3,13 @@ format: 1
 id: sot
 location: ./
 strategy: outline-digest
-digest: v2:06b54cd5b52f5d06c55e7e0da9168ffc26fe150c87511891a4221ee01827b770
+digest: v2:3f8634d7bef611f3b5f78887d2d619094b10e525b8d27dc3809d632a8ac99b5e
 nested:
 - docs
 - hooks
+- packaging
 - schema
 - templates
-confirmed_on: 2026-12-30
+confirmed_on: 2026-12-31
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Imports, the catalog and search are documented, and their formats frozen.
+note: Hooks, recipes and frozen formats match the manual.

@@ -3,7 +3,7 @@ format: 1
 id: stored-formats
 location: tests/frozen/
 strategy: tree-digest
-digest: v2:9447ba441f5e7148d9cb3fc75f9476cd63e4672744a01715d6665e8136eb514e
-confirmed_on: 2026-12-30
+digest: v2:70639a06dd07e75645a837e81b8fb4ce08810632aaecd257c07cf59e33c3edbf
+confirmed_on: 2026-12-31
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Imports, the catalog and search are documented, and their formats frozen.
+note: Hooks, recipes and frozen formats match the manual.

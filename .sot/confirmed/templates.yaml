@@ -3,7 +3,7 @@ format: 1
 id: templates
 location: templates/
 strategy: tree-digest
-digest: v2:ff7d99e331796f9bce9e4f37168b9fd7db3576ca2b23769f6fc5c82a2cef2134
-confirmed_on: 2026-12-30
+digest: v2:dad8c6e09fdc557984d71afcc4f82bb9d670a2535fbbc444e53238839ec1211c
+confirmed_on: 2026-12-31
 confirmed_by: Sot maintainers <maintainers@users.noreply.sot.example>
-note: Imports, the catalog and search are documented, and their formats frozen.
+note: Hooks, recipes and frozen formats match the manual.
