@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::core::text::printable;
 use crate::hooks::host::{Event, Host, Reply};
-use crate::hooks::installation::{Advised, HookStatus};
+use crate::hooks::installation::{HookStatus, Installation};
 use crate::hooks::{pre_commit, run, settings};
 use crate::output::{human, json};
 use crate::repo::project::Project;
@@ -58,23 +58,23 @@ impl Target {
         }
     }
 
-    fn install(self, project: &Project) -> Result<Advised> {
+    fn install(self, project: &Project) -> Result<Installation> {
         match self.host() {
-            Some(host) => settings::install(project, host).map(Advised::from),
+            Some(host) => settings::install(project, host),
             None => pre_commit::install(project),
         }
     }
 
-    fn uninstall(self, project: &Project) -> Result<Advised> {
+    fn uninstall(self, project: &Project) -> Result<Installation> {
         match self.host() {
-            Some(host) => settings::uninstall(project, host).map(Advised::from),
+            Some(host) => settings::uninstall(project, host),
             None => pre_commit::uninstall(project),
         }
     }
 
-    fn status(self, project: &Project) -> Result<Advised> {
+    fn status(self, project: &Project) -> Result<Installation> {
         match self.host() {
-            Some(host) => settings::status(project, host).map(Advised::from),
+            Some(host) => settings::status(project, host),
             None => pre_commit::status(project),
         }
     }
@@ -138,7 +138,7 @@ fn status_of_all(global: &Global) -> Result<Output> {
     Ok(report(&hooks, global).warn(warnings))
 }
 
-fn report(hooks: &[Advised], global: &Global) -> Output {
+fn report(hooks: &[Installation], global: &Global) -> Output {
     if global.json {
         let hooks = hooks.iter().map(hook_json).collect();
         return Output::json(&HooksJson { hooks });
@@ -160,17 +160,17 @@ struct HookJson<'a> {
     advice: Option<&'a str>,
 }
 
-fn hook_json(Advised { hook, advice }: &Advised) -> HookJson<'_> {
+fn hook_json(hook: &Installation) -> HookJson<'_> {
     HookJson {
         name: hook.name,
         status: hook.status,
         file: hook.file.to_string_lossy(),
         changed: hook.changed,
-        advice: advice.as_deref(),
+        advice: hook.advice.as_deref(),
     }
 }
 
-fn hook_text(Advised { hook, advice }: &Advised) -> String {
+fn hook_text(hook: &Installation) -> String {
     let status = match hook.status {
         HookStatus::Installed => "installed",
         HookStatus::Absent if hook.changed => "removed",
@@ -180,7 +180,7 @@ fn hook_text(Advised { hook, advice }: &Advised) -> String {
     };
     let file = hook.file.to_string_lossy();
     let mut text = format!("{}: {status} ({})\n", hook.name, printable(&file));
-    if let Some(advice) = advice {
+    if let Some(advice) = &hook.advice {
         let (sentence, lines) = sentence_and_lines(advice);
         text += &human::note(&sentence);
         text += &lines;

@@ -11,21 +11,8 @@ pub struct Installation {
     pub status: HookStatus,
     /// Whether this command wrote or removed anything.
     pub changed: bool,
-    pub advice: Option<&'static str>,
-}
-
-/// An installation, with advice that has to be worded for the repository at hand.
-pub struct Advised {
-    pub hook: Installation,
     /// A sentence. Any lines after it are to be copied into a file as they are.
     pub advice: Option<String>,
-}
-
-impl From<Installation> for Advised {
-    fn from(hook: Installation) -> Self {
-        let advice = hook.advice.map(str::to_owned);
-        Self { hook, advice }
-    }
 }
 
 /// Programs match on these names, so they never change.

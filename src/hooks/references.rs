@@ -102,11 +102,12 @@ fn check(now: &Snapshot<'_>, last: &Look, look: &mut Look) -> Result<CheckedTurn
         return Ok(CheckedTurn::default());
     }
     let git = now.project.require_git("history")?;
-    let shared = match last.commit == look.commit {
-        true => None,
-        false => git.merge_base(&last.commit).ok(),
-    };
-    let base = shared.unwrap_or_else(|| look.commit.clone());
+    let mut base = look.commit.clone();
+    if last.commit != look.commit
+        && let Ok(shared) = git.merge_base(&last.commit)
+    {
+        base = shared;
+    }
     changed.extend(paths_of(&last.unresolved.changed_files));
     let wanted = match has_same_names {
         true => picked(changed.iter().cloned().collect()),

@@ -40,7 +40,7 @@ pub fn status(project: &Project, host: Host) -> Result<Installation> {
 pub fn install(project: &Project, host: Host) -> Result<Installation> {
     let mut hook = edit(project, host, Settings::add_hooks)?;
     if host == Host::Codex && hook.changed {
-        hook.advice = hook.advice.or(Some(NEEDS_TRUST));
+        hook.advice.get_or_insert_with(|| NEEDS_TRUST.to_owned());
     }
     Ok(hook)
 }
@@ -186,7 +186,7 @@ impl Settings {
             file: disk::join(&project.root, &self.path),
             status,
             changed: false,
-            advice: self.advice(&hooks),
+            advice: self.advice(&hooks).map(str::to_owned),
         })
     }
 

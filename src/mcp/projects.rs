@@ -146,7 +146,7 @@ fn is_project(project: &Project) -> bool {
 }
 
 fn shown(project: &Project) -> String {
-    dunce::simplified(&project.root).display().to_string()
+    project.root.display().to_string()
 }
 
 fn no_project(looked_in: &[String]) -> Error {

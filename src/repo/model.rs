@@ -96,7 +96,7 @@ impl ModelFile {
 
     /// Links are followed, since the hub's own tools leave them in their folders.
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
-        let real_path = fs::canonicalize(path).map_err(|cause| cause.to_string())?;
+        let real_path = disk::real_path(path).map_err(|cause| cause.to_string())?;
         let bytes = disk::read(&real_path, self.size).map_err(|cause| cause.to_string())?;
         self.checked(bytes)
     }

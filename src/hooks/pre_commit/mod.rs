@@ -18,7 +18,7 @@ mod trace;
 use std::path::Path;
 
 use self::trace::{Found, Trace, shown};
-use super::installation::{Advised, HookStatus, Installation};
+use super::installation::{HookStatus, Installation};
 use crate::core::error::{Error, ErrorCode, Result};
 use crate::repo::project::Project;
 use crate::repo::write::{Destination, Writer};
@@ -28,11 +28,11 @@ const NAME: &str = "pre-commit";
 const SHARED: &str = "core.hooksPath is outside this repository, so others may share the hook; \
     it does nothing where there is no registry";
 
-pub fn status(project: &Project) -> Result<Advised> {
+pub fn status(project: &Project) -> Result<Installation> {
     Ok(report(follow_commit(project)?, false))
 }
 
-pub fn install(project: &Project) -> Result<Advised> {
+pub fn install(project: &Project) -> Result<Installation> {
     let writer = Writer::lock(project)?;
     let trace = follow_commit(project)?;
     match trace.found {
@@ -55,7 +55,7 @@ pub fn install(project: &Project) -> Result<Advised> {
     }
 }
 
-pub fn uninstall(project: &Project) -> Result<Advised> {
+pub fn uninstall(project: &Project) -> Result<Installation> {
     let writer = Writer::lock(project)?;
     let trace = follow_commit(project)?;
     match trace.found {
@@ -82,22 +82,18 @@ fn follow_commit(project: &Project) -> Result<Trace> {
     Ok(trace::from_git(project, &folder.join(NAME)))
 }
 
-fn report(trace: Trace, changed: bool) -> Advised {
+fn report(trace: Trace, changed: bool) -> Installation {
     let status = match trace.found {
         Found::OwnScript | Found::Call => HookStatus::Installed,
         Found::Nothing | Found::ManagerMissing => HookStatus::Absent,
         Found::IdleOwnScript => HookStatus::Partial,
         Found::NoCall => HookStatus::Foreign,
     };
-    let hook = Installation {
+    Installation {
         name: NAME,
         file: trace.file,
         status,
         changed,
-        advice: None,
-    };
-    Advised {
-        hook,
         advice: trace.advice,
     }
 }

@@ -175,5 +175,5 @@ pub fn exists(file: &Path) -> bool {
 }
 
 pub fn shown(file: &Path) -> String {
-    dunce::simplified(file).display().to_string()
+    file.display().to_string()
 }

@@ -46,7 +46,7 @@ impl Git {
             ErrorCode::Git,
             format!(
                 "git refuses the repository at {}, since another user owns it (dubious ownership)",
-                dunce::simplified(&self.top).display()
+                self.top.display()
             ),
             format!("if you trust that user, run `{}`", printable(remedy)),
         ))
